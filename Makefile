@@ -1,0 +1,41 @@
+PYTHON ?= $(shell command -v python3.11 || echo python3)
+BIN := .venv/bin
+KESTE := $(BIN)/keste
+export INPUT
+
+.PHONY: setup run up test lint requirements
+
+setup: .venv/installed
+
+.venv/installed: requirements.txt pyproject.toml
+	$(PYTHON) -m venv .venv
+	@echo "Installing the packages. This takes a few minutes, once."
+	$(BIN)/pip install --quiet --requirement requirements.txt
+	$(BIN)/pip install --quiet --no-deps --editable .
+	@touch $@
+
+# Status 3 means that some articles were refused: the others go on, and the run ends with it.
+run: setup
+	@if [ -n "$$INPUT" ]; then $(KESTE) ingest "$$INPUT"; else $(KESTE) ingest --sample; fi; status=$$?; \
+	[ $$status = 0 ] || [ $$status = 3 ] || exit $$status; \
+	$(KESTE) run keste_tabulate && echo && $(KESTE) show $(if $(INPUT),,--source demo) && $(KESTE) status || exit 1; \
+	echo; echo "To open the Airflow UI, run: make up"; exit $$status
+
+up: setup
+	@$(KESTE) up
+
+test: lint
+	@.ci/install-servers
+	$(BIN)/pytest
+
+lint: setup
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports --no-cache
+
+# Pins what pyproject.toml asks for. The pins that exist are kept: delete a line to move it on.
+requirements:
+	$(BIN)/pip install --quiet --dry-run --ignore-installed --report - --constraint requirements.txt '.[dev]' \
+		| $(BIN)/python .ci/pin.py > requirements.new
+	mv requirements.new requirements.txt

@@ -1,0 +1,26 @@
+"""Where Keste keeps its state."""
+
+import os
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Self
+
+
+@dataclass(frozen=True)
+class Settings:
+    home: Path
+    database_url: str = field(repr=False)  # It may hold a password.
+    object_store_url: str
+
+    @classmethod
+    def from_environment(cls) -> Self:
+        home = Path(os.environ.get("KESTE_HOME") or "~/.keste").expanduser().absolute()
+        return cls(
+            home,
+            os.environ.get("KESTE_DATABASE_URL") or f"sqlite:///{home / 'keste.db'}",
+            os.environ.get("KESTE_OBJECT_STORE_URL") or str(home / "objects"),
+        )
+
+    def made_home(self) -> Path:
+        self.home.mkdir(mode=0o700, parents=True, exist_ok=True)
+        return self.home

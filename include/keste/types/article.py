@@ -1,0 +1,45 @@
+"""Articles, with and without labels."""
+
+from dataclasses import dataclass
+from datetime import date
+
+from keste.types.fact import Entity, Fact, Span
+
+
+@dataclass(frozen=True)
+class Article:
+    text: str
+    id: str = ""
+    url: str | None = None
+    title: str | None = None
+    published: date | None = None
+    author: str | None = None
+    abstract: str | None = None
+    source: str | None = None
+    category: str | None = None
+
+
+@dataclass(frozen=True)
+class LabelledArticle(Article):
+    """`unscored` are figures that count neither for nor against a prediction."""
+
+    facts: tuple[Fact, ...] = ()
+    unscored: tuple[Span, ...] = ()
+
+
+@dataclass(frozen=True)
+class TaggedText(Article):
+    entities: tuple[Entity, ...] = ()
+
+
+@dataclass(frozen=True)
+class Refusal:
+    """An article that cannot be used. `where` is its file and line, where it had one."""
+
+    id: str
+    cause: str
+    where: str = ""
+
+    def __str__(self) -> str:
+        names = (self.where, f"article {self.id}" if self.id and self.id != self.where else "", self.cause)
+        return ": ".join(filter(None, names))

@@ -1,0 +1,71 @@
+"""The fact: one figure and the words that say what it is."""
+
+from dataclasses import dataclass
+from typing import Literal, get_args
+
+Bound = Literal["over", "under", "about"]
+Status = Literal["reported", "planned", "conditional"]
+Kind = Literal["level", "up", "down"]
+Sector = Literal[
+    "economy", "finance", "industry", "energy", "agriculture", "construction", "transport", "health", "education",
+    "social", "digital", "environment", "law", "politics", "culture", "sport", "other",
+]  # fmt: skip
+EntityKind = Literal["person", "organisation", "place"]
+
+UNITS = (
+    "KZT", "USD", "EUR", "RUB", "%", "pp", "times", "count", "rank", "t", "kg", "ha", "km", "m", "m2", "m3", "l",
+    "MW", "kWh", "year", "month", "day", "hour", "other",
+)  # fmt: skip
+_ISO_POINT = r"\d{4}(?:-(?:\d\d(?:-\d\d)?|Q[1-4]|H[12]))?"
+ISO_PERIOD = rf"{_ISO_POINT}(?:/{_ISO_POINT})?"
+STATUSES: tuple[Status, ...] = get_args(Status)
+KINDS: tuple[Kind, ...] = get_args(Kind)
+SECTORS: tuple[Sector, ...] = get_args(Sector)
+ENTITY_KINDS: tuple[EntityKind, ...] = get_args(EntityKind)
+
+
+@dataclass(frozen=True)
+class Span:
+    """A quotation: `text` is `article.text[start:end]`, in code points."""
+
+    text: str
+    start: int
+    end: int
+
+    def overlaps(self, other: "Span") -> bool:
+        return self.start < other.end and other.start < self.end
+
+
+@dataclass(frozen=True)
+class Value(Span):
+    """A figure with its scale multiplied out. A range runs from `number` to `high`."""
+
+    number: int | float
+    high: int | float | None = None
+    bound: Bound | None = None
+    unit: str = "count"
+
+
+@dataclass(frozen=True)
+class Period(Span):
+    iso: str | None = None
+
+
+@dataclass(frozen=True)
+class Entity(Span):
+    kind: EntityKind
+
+
+@dataclass(frozen=True)
+class Fact:
+    value: Value | None
+    subject: tuple[Span, ...]
+    event: Span | None = None
+    period: Period | None = None
+    scope: Span | None = None
+    status: Status = "reported"
+    kind: Kind = "level"
+    sector: Sector = "other"
+
+    def spans(self) -> list[Span]:
+        return [span for span in (self.value, *self.subject, self.event, self.period, self.scope) if span]
