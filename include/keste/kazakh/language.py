@@ -1,0 +1,30 @@
+"""Tell Kazakh from the languages that turn up beside it."""
+
+import re
+
+from keste.kazakh import lexicon
+
+_LANGUAGE = lexicon.load("language")
+_RUSSIAN = re.compile(lexicon.words(_LANGUAGE["russian_words"]))
+_NAME = re.compile(r"(?<=[^.!?\s]) «?[А-ЯӘІҢҒҮҰҚӨҺ][а-яәіңғүұқөһ]\w*")
+_LETTERS_JUDGED = 20_000
+# Қ, ғ and ұ are 6% of the letters of Kazakh news, and under 1% of Russian news about Kazakhstan.
+_LEAST_OWN_SHARE = 0.015
+_MOST_FOREIGN_SHARE = 0.005
+_LEAST_CYRILLIC_SHARE = 0.4
+_FEW_LETTERS = 150  # A Kazakh sentence this short may well have none of the three.
+
+
+def is_kazakh(text: str) -> bool:
+    """Whether the text is mainly Kazakh, in Cyrillic letters."""
+    lower = text[:_LETTERS_JUDGED].lower()
+    letters = sum(map(str.isalpha, lower))
+    if not letters or len("".join(re.findall("[Ѐ-ӿ]+", lower))) < _LEAST_CYRILLIC_SHARE * letters:
+        return False
+    nameless = _NAME.sub("", text[:_LETTERS_JUDGED]).lower()  # Russian news spells Kazakh names in Kazakh.
+    own, foreign = (sum(map(nameless.count, _LANGUAGE[name])) for name in ("own_letters", "foreign_letters"))
+    if foreign > _MOST_FOREIGN_SHARE * letters:
+        return False
+    if letters < _FEW_LETTERS:
+        return len(_RUSSIAN.findall(lower)) <= own
+    return own >= _LEAST_OWN_SHARE * letters

@@ -1,0 +1,60 @@
+"""Split cleaned text into sentences and words."""
+
+import re
+
+from keste.kazakh import lexicon
+from keste.kazakh.numerals import DIGITS
+
+Range = tuple[int, int]
+
+_ABBREVIATIONS = lexicon.load("abbreviations")
+_CAPITAL = "A-ZА-ЯЁӘІҢҒҮҰҚӨҺ"
+_SMALL = "а-яёәіңғүұқөһ"
+_OPENING = rf"(?:[–-] ?)?[«\"(]?[{_CAPITAL}\d]"
+_BREAK = re.compile(
+    rf"(?P<stop>(?<![.!?…])[.!?…]++(?:[»)]|\"(?= ))*+)(?= *+{_OPENING})"
+    rf"|\n|(?<=[^\s,–-])   *+(?=[«\"]?[{_CAPITAL}])"  # Runs of spaces set off headlines that were glued into a body.
+    rf"|\b[{_SMALL}]{{4,}}+(?=[{_CAPITAL}][{_SMALL}])"  # So does a capital inside a word that has none in front.
+)
+_QUOTED_NAME = re.compile(r"«[^«»\n]{1,40}»")
+_LAST_WORD = re.compile(r"[^\W\d_]+$")
+_CONTINUING = re.compile(rf" ?{lexicon.any_of(_ABBREVIATIONS['continuing'])}\b")
+_WORD = re.compile(rf"(?:{DIGITS})(?:-[^\W\d_]+)?|[^\W\d_]+(?:-[^\W\d_]+)*|\S")
+
+
+def split_sentences(text: str) -> list[Range]:
+    """Every character but white space falls in exactly one sentence."""
+    in_names = {at for name in _QUOTED_NAME.finditer(text) for at in range(name.start(), name.end() - 2)}
+    sentences, start = [], 0
+    for match in _BREAK.finditer(text):
+        if not match["stop"] or (match.start() not in in_names and _ends_sentence(text, start, match)):
+            sentences.append(_trimmed(text, start, match.end()))
+            start = match.end()
+    sentences.append(_trimmed(text, start, len(text)))
+    return [(start, end) for start, end in sentences if start < end]
+
+
+def split_words(text: str, start: int = 0, end: int | None = None) -> list[Range]:
+    """Words, whole numbers with their suffixes, and single punctuation marks."""
+    return [match.span() for match in _WORD.finditer(text, start, len(text) if end is None else end)]
+
+
+def _ends_sentence(text: str, sentence_start: int, stop: re.Match[str]) -> bool:
+    if stop[0] != ".":
+        return True
+    before, after = text[max(sentence_start, stop.start() - 12) : stop.start()], text[stop.end() : stop.end() + 12]
+    is_list_number = stop.start() - sentence_start < 6 and before.strip().isdigit()
+    if is_list_number or (before[-1:].isdigit() and after[0].isdigit()):
+        return False
+    word = last[0] if (last := _LAST_WORD.search(before)) else ""
+    is_initial = len(word) == 1 and word.isupper() and not before.endswith(("°С", "°C"))
+    if is_initial or word in _ABBREVIATIONS["leading"]:
+        return False
+    if word.lower() in _ABBREVIATIONS["trailing"]:
+        return not (after.lstrip(" –-")[:1].isdigit() or _CONTINUING.match(after))
+    return True
+
+
+def _trimmed(text: str, start: int, end: int) -> Range:
+    piece = text[start:end]
+    return end - len(piece.lstrip()), start + len(piece.rstrip())
