@@ -1,0 +1,67 @@
+"""Run the pretrained encoder over windows of tokens."""
+
+from collections.abc import Iterator, Sequence
+
+import torch
+from torch import Tensor, nn
+from torch.nn.utils.rnn import pad_sequence
+from transformers import PreTrainedModel
+
+from keste.extraction.linker.reading import Window
+
+_BATCH_TOKENS = 2048
+_MOST_PADDING = 0.1
+
+
+class WindowEncoder(nn.Module):
+    """One vector a token. Set `memo` to a dict, and the first `frozen_layers` run once for each window."""
+
+    def __init__(self, backbone: PreTrainedModel, frozen_layers: int) -> None:
+        super().__init__()
+        self.backbone: nn.Module = backbone
+        self.frozen_layers = frozen_layers
+        self.memo: dict[Window, Tensor] | None = None
+        self._config = backbone.config
+
+    def forward(self, windows: Sequence[Window]) -> list[Tensor]:
+        states: dict[Window, Tensor] = {}
+        for batch in _batches(set(windows)):
+            hidden = self._run(self._frozen(batch), batch, slice(self.frozen_layers, None))
+            states |= {window: row[1 : len(window) + 1] for window, row in zip(batch, hidden, strict=True)}
+        return [states[window] for window in windows]
+
+    @torch.no_grad()
+    def _frozen(self, batch: list[Window]) -> Tensor:
+        if self.memo is not None and all(window in self.memo for window in batch):
+            return pad_sequence([self.memo[window] for window in batch], batch_first=True).float()
+        embeddings = self.backbone.get_submodule("embeddings")
+        ids = [torch.tensor([self._config.bos_token_id, *window, self._config.eos_token_id]) for window in batch]
+        padded = pad_sequence(ids, batch_first=True, padding_value=self._config.pad_token_id)
+        self.backbone.eval()  # No dropout in what is remembered.
+        hidden = self._run(
+            embeddings(padded.to(next(embeddings.parameters()).device)), batch, slice(self.frozen_layers)
+        )
+        self.backbone.train(self.training)
+        if self.memo is not None:
+            self.memo |= {window: row[: len(window) + 2].half() for window, row in zip(batch, hidden, strict=True)}
+        return hidden
+
+    def _run(self, hidden: Tensor, batch: list[Window], layers: slice) -> Tensor:
+        lengths = torch.tensor([len(window) + 2 for window in batch], device=hidden.device)
+        attends = torch.arange(hidden.shape[1], device=hidden.device) < lengths[:, None]
+        for layer in list(self.backbone.get_submodule("encoder.layer").children())[layers]:
+            hidden = layer(hidden, attends[:, None, None, :])
+        return hidden
+
+
+def _batches(windows: set[Window]) -> Iterator[list[Window]]:
+    """Windows of about one length together, since padding costs as much as text."""
+    batch: list[Window] = []
+    for window in sorted(windows, key=lambda window: (-len(window), window)):
+        longest = len(batch[0]) if batch else 0
+        if batch and (len(window) < longest * (1 - _MOST_PADDING) or longest * (len(batch) + 1) > _BATCH_TOKENS):
+            yield batch
+            batch = []
+        batch.append(window)
+    if batch:
+        yield batch

@@ -1,0 +1,94 @@
+"""Predict with a trained linker."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import torch
+
+from keste.extraction.document import Document
+from keste.extraction.linker.decoding import best_span, best_subject, tagged_names, with_paired_marks
+from keste.extraction.linker.head import FigureScores, WordStates
+from keste.extraction.linker.network import LinkerNetwork
+from keste.extraction.linker.reading import Reading, sentences_to_read
+from keste.extraction.pretrained import best_device
+from keste.kazakh.figure import Figure
+from keste.types.fact import KINDS, SECTORS, STATUSES, Entity, Kind, Sector, Span, Status
+
+# A missed fact costs an analyst more than a needless row does.
+_FACT_CHANCE = 0.3
+_FIGURES_AT_ONCE = 64
+
+
+@dataclass(frozen=True)
+class Link:
+    """What the linker says of a figure that it takes for a fact."""
+
+    figure: Figure
+    subject: tuple[Span, ...]
+    event: Span | None
+    period: Span | None
+    scope: Span | None
+    status: Status
+    kind: Kind
+    sector: Sector
+
+
+@dataclass(frozen=True)
+class Linked:
+    """`entities` are those of the sentences that were read."""
+
+    links: tuple[Link, ...] = ()
+    entities: tuple[Entity, ...] = ()
+
+
+class Linker:
+    def __init__(self, folder: Path) -> None:
+        self._network = LinkerNetwork.load(folder).to(best_device())
+
+    @torch.inference_mode()
+    def link(self, documents: Sequence[Document], *, whole: bool = False) -> list[Linked]:
+        """Read what the figures need, or the `whole` of each document where all its names are wanted."""
+        readings = {
+            at: self._network.read(document, sentences)
+            for at, document in enumerate(documents)
+            if (sentences := document.sentences if whole else sentences_to_read(document, self._network.config))
+        }
+        linked = [Linked()] * len(documents)
+        for (at, reading), words in zip(readings.items(), self._network(list(readings.values())), strict=True):
+            names = [(_quote(reading, name), kind) for name, kind in tagged_names(words.tags)]
+            entities = tuple(Entity(span.text, span.start, span.end, kind) for span, kind in names)
+            linked[at] = Linked(tuple(self._links(reading, words)), entities)
+        return linked
+
+    def _links(self, reading: Reading, words: WordStates) -> Iterator[Link]:
+        count = len(reading.figure_words)
+        for start in range(0, count, _FIGURES_AT_ONCE):
+            figures = range(start, min(start + _FIGURES_AT_ONCE, count))
+            scores = self._network.head.score_figures(reading, words, torch.tensor(figures))
+            for row, chance in enumerate(scores.choices["is_fact"].softmax(-1)[:, 1].tolist()):
+                if chance >= _FACT_CHANCE:
+                    yield _link(reading, figures[row], scores, row)
+
+
+def _link(reading: Reading, figure: int, scores: FigureScores, row: int) -> Link:
+    view = scores.view[row].tolist()
+    first, last = reading.figure_words[figure].tolist()
+    subject = best_subject(reading, view, scores.subject[row].cpu(), range(first, last + 1))
+    spans = {field: best_span(reading, view, logits[row].cpu()) for field, logits in scores.spans.items()}
+    quoted = {
+        field: _quote(reading, with_paired_marks(reading, words)) if words else None for field, words in spans.items()
+    }
+    chosen = {name: int(logits[row].argmax()) for name, logits in scores.choices.items()}
+    return Link(
+        reading.document.figures[figure],
+        tuple(_quote(reading, with_paired_marks(reading, piece)) for piece in subject),
+        status=STATUSES[chosen["status"]],
+        kind=KINDS[chosen["kind"]],
+        sector=SECTORS[chosen["sector"]],
+        **quoted,
+    )
+
+
+def _quote(reading: Reading, words: range) -> Span:
+    return reading.document.span(reading.words[words[0]][0], reading.words[words[-1]][1])

@@ -1,0 +1,16 @@
+"""The headers and closed vocabularies of the tables, from `schema.toml`."""
+
+import tomllib
+from importlib.resources import files
+
+from keste.kazakh.lexicon import inverted
+
+_SCHEMA = tomllib.loads((files("keste.extraction") / "schema.toml").read_text(encoding="utf-8"))
+
+AND_OTHERS: str = _SCHEMA["and_others"]
+STATIC_COLUMNS: dict[str, str] = _SCHEMA["static"]
+DYNAMIC_COLUMNS: dict[str, str] = _SCHEMA["dynamic"]
+MEASURE_NAMES = inverted(_SCHEMA["measures"])
+MARKS: dict[str, str] = _SCHEMA["marks"]
+BOUND_SIGNS: dict[str, str] = _SCHEMA["bounds"]
+SECTOR_NAMES: dict[str, str] = _SCHEMA["sectors"]

@@ -1,0 +1,1 @@
+"""Stage 7: assemble tables from verified facts."""

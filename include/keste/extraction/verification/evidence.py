@@ -1,0 +1,167 @@
+"""An index of what a document says: its words, figures and times."""
+
+import re
+from bisect import bisect_left
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+from decimal import Decimal
+from functools import cached_property
+
+from keste.extraction.document import Document
+from keste.kazakh.figure import Figure
+from keste.kazakh.forms import case_of, match_key
+from keste.kazakh.periods import named_years, to_iso
+from keste.kazakh.sentences import Range
+from keste.kazakh.terms import is_content, is_telling
+
+# A year that dates no figure: a base of comparison (`былтырғыдан`, `2022 жылмен салыстырғанда`), or one of birth.
+_NOT_WHEN = re.compile(
+    r"(?:[\w-]+ ){0,4}?\w*(?:[мбп]ен салыстыр|(?:ғы|гі)д[ае][нй]\b| қарағанда|кезеңі?нен|деңгейінен)|\S+ \S+ туған"
+)
+_CLAUSE_BREAK = re.compile(r"[,;](?!\d)| және | [мбп]ен ")
+_CLAUSE_REACH = 120  # characters
+_SHORTEST_ROOT = 3
+
+
+@dataclass(frozen=True)
+class Word:
+    start: int
+    end: int
+    text: str
+
+
+@dataclass(frozen=True)
+class YearMention:
+    start: int
+    end: int
+    years: frozenset[int]
+
+
+@dataclass(frozen=True)
+class Clause:
+    """The keys of the words around a figure, as far as a comma, `және` or another figure.
+
+    `shared` are those that close the sentence: its verb serves every figure in it.
+    """
+
+    end: int
+    before: frozenset[str]
+    after: frozenset[str]
+    shared: frozenset[str]
+
+
+class Evidence:
+    def __init__(self, document: Document) -> None:
+        self.document = document
+        self._clauses: dict[int, Clause] = {}
+
+    @cached_property
+    def words(self) -> list[Word]:
+        text = self.document.text
+        return [Word(start, end, text[start:end]) for s in self.document.sentences for start, end in s.words]
+
+    def clause(self, figure: Figure) -> Clause:
+        if figure.start not in self._clauses:
+            self._clauses[figure.start] = self._clause(figure)
+        return self._clauses[figure.start]
+
+    @cached_property
+    def name_keys(self) -> frozenset[str]:
+        """The keys of the words with a capital inside a sentence, or with one at its start that say where."""
+        openings = {sentence.start for sentence in self.document.sentences}
+        return frozenset(
+            key
+            for key, words in self._by_key.items()
+            if all(word.text[0].isupper() for word in words)
+            and any(word.start not in openings or case_of(word.text) == "locative" for word in words)
+        )
+
+    def mentions(self, word: str) -> Sequence[Word]:
+        """Where the word stands in any inflection, in order."""
+        key = match_key(word)
+        if key in self._by_key or len(key) < _SHORTEST_ROOT:
+            return self._by_key.get(key, ())
+        # A short word keeps more of its ending in its key, so `салу` must still find `салынды`.
+        related = (words for other, words in self._by_root[key[:_SHORTEST_ROOT]].items() if _share_root(key, other))
+        return sorted((word for words in related for word in words), key=_start)
+
+    def figures(self, number: Decimal) -> list[Figure]:
+        """The figures that state the number, alone or as an end of their range."""
+        return self._by_number.get(number, [])
+
+    @cached_property
+    def years(self) -> list[YearMention]:
+        text, published = self.document.text, self.document.article.published
+        return [
+            YearMention(start, end, frozenset(years))
+            for start, end in self._periods
+            if (years := named_years(text[start:end], published))
+            and not _NOT_WHEN.match(text[start : end + 60].lower())
+        ]
+
+    @cached_property
+    def dates(self) -> dict[str, Range]:
+        """The ISO form of each run of time words in the text, whether it looks back or ahead."""
+        found: dict[str, Range] = {}
+        for at, (start, _) in enumerate(self._periods):
+            for _, end in self._periods[at : at + 4]:
+                phrase = self.document.text[start:end]
+                for future in (False, True) if len(phrase) < 80 else ():
+                    if iso := to_iso(phrase, self.document.article.published, future=future):
+                        found.setdefault(iso, (start, end))
+        return found
+
+    def _clause(self, figure: Figure) -> Clause:
+        sentence = self.document.sentence_at(figure.start)
+        at = bisect_left(sentence.figures, figure.start, key=lambda other: other.start)
+        previous, following = sentence.figures[max(0, at - 1) : at], sentence.figures[at + 1 : at + 2]
+        start = max(sentence.start, figure.start - _CLAUSE_REACH, *(other.end for other in previous))
+        end = min(sentence.end, figure.end + _CLAUSE_REACH, *(other.start for other in following))
+        breaks = [match.span() for match in _CLAUSE_BREAK.finditer(self.document.text, start, end)]
+        start = max([start, *(stop for _, stop in breaks if stop <= figure.start)])
+        end = min([end, *(begin for begin, _ in breaks if begin >= figure.end)])
+        closing = self._keys(max(sentence.figures[-1].end, sentence.end - _CLAUSE_REACH), sentence.end)
+        before, after = self._keys(start, figure.start), self._keys(figure.end, end)
+        return Clause(end, frozenset(before), frozenset(after), frozenset(closing[1:] or closing))
+
+    def _keys(self, start: int, end: int) -> list[str]:
+        words = self.words[bisect_left(self.words, start, key=_start) : bisect_left(self.words, end, key=_start)]
+        return [match_key(word.text) for word in words if is_telling(word.text)]
+
+    @cached_property
+    def _periods(self) -> list[Range]:
+        return [period for sentence in self.document.sentences for period in sentence.periods]
+
+    @cached_property
+    def _by_key(self) -> dict[str, list[Word]]:
+        index = defaultdict(list)
+        for word in filter(lambda word: is_content(word.text), self.words):
+            for key in {match_key(word.text), *(match_key(part) for part in word.text.split("-"))}:
+                index[key].append(word)
+        return dict(index)
+
+    @cached_property
+    def _by_root(self) -> dict[str, dict[str, list[Word]]]:
+        index: dict[str, dict[str, list[Word]]] = defaultdict(dict)
+        for key, words in self._by_key.items():
+            index[key[:_SHORTEST_ROOT]][key] = words
+        return index
+
+    @cached_property
+    def _by_number(self) -> dict[Decimal, list[Figure]]:
+        index = defaultdict(list)
+        for figure in self.document.figures:
+            for number in {figure.number, figure.high or figure.number}:
+                index[number].append(figure)
+        return dict(index)
+
+
+def _start(word: Word) -> int:
+    return word.start
+
+
+def _share_root(key: str, other: str) -> bool:
+    """One is the start of the other, but for a last letter that an ending may have changed."""
+    shorter, longer = sorted((key, other), key=len)
+    return longer.startswith(shorter if len(shorter) == _SHORTEST_ROOT or len(shorter) == len(longer) else shorter[:-1])

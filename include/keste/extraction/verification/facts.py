@@ -1,0 +1,66 @@
+"""Verify an engine's facts, cell by cell."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from math import isclose
+
+from keste.extraction.document import Document
+from keste.extraction.verification.cells import NO_SUCH_FIGURE, NOT_IN_TEXT, RowVerifier
+from keste.extraction.verification.claims import Claim
+from keste.kazakh.periods import named_years
+from keste.types.fact import Fact, Span
+from keste.types.table import Removal
+
+NO_SUBJECT = "the text does not say what the figure is"
+
+_FIELDS = ("value", "subject", "event", "period", "scope")
+_ESSENTIAL = ("value", "subject")
+
+
+def verify_facts(document: Document, facts: Iterable[Fact]) -> tuple[list[Fact], list[Removal]]:
+    """A fact loses each field that the text does not support, and goes altogether with its value or subject."""
+    verifier = RowVerifier(document)
+    kept, removed = [], []
+    for fact in facts:
+        while fault := next(_faults(document, verifier, fact), None):
+            field, reason = fault
+            text = " ".join(span.text for span in _spans(fact, field))
+            removed.append(Removal(field, text, fact.value.text if fact.value else "", reason))
+            if field in _ESSENTIAL:
+                break
+            fact = replace(fact, **{field: None})  # type: ignore[arg-type]
+        else:
+            kept.append(fact)
+    return kept, removed
+
+
+def _faults(document: Document, verifier: RowVerifier, fact: Fact) -> Iterator[tuple[str, str]]:
+    for field in _FIELDS:
+        if any(
+            not span.text.strip() or document.article.text[span.start : span.end] != span.text
+            for span in _spans(fact, field)
+        ):
+            yield field, NOT_IN_TEXT
+    if not fact.subject:
+        yield "subject", NO_SUBJECT
+    if not fact.value:
+        return
+    figure = document.figure_of(fact.value)
+    if not figure or not isclose(figure.number, fact.value.number):
+        yield "value", NO_SUCH_FIGURE
+    elif conflict := verifier.conflict([_claim(document, fact, field) for field in _FIELDS], 0, figure):
+        yield _FIELDS[conflict.conflict or 0], conflict.reason or ""
+
+
+def _claim(document: Document, fact: Fact, field: str) -> Claim:
+    text = " ".join(map(document.cleaned, _spans(fact, field)))
+    if field == "period":
+        return Claim("period", text, words=text, years=frozenset(named_years(text, document.article.published)))
+    if field == "value":
+        return Claim("figure", text)
+    return Claim("words", text, words=text)
+
+
+def _spans(fact: Fact, field: str) -> tuple[Span, ...]:
+    spans = getattr(fact, field)
+    return spans if isinstance(spans, tuple) else (spans,) if spans else ()

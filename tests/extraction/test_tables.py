@@ -1,0 +1,66 @@
+from keste.extraction.repeats import without_repeats
+from keste.extraction.tables.cells import fact_cells
+from keste.extraction.tables.dynamic import dynamic_tables
+from keste.extraction.tables.static import static_table
+from tests.builders import ROAD, document, fact
+
+
+def cells_of(doc, *facts):
+    return [fact_cells(doc, each) for each in facts]
+
+
+def test_the_static_table_has_the_five_columns():
+    doc = document(ROAD)
+    table = static_table(
+        cells_of(doc, fact(doc, 0, "жол жөндеуге", "бөлінді", "Биыл", "Атырау облысында", "2024", sector="transport"))
+    )
+    assert table.columns == ("Сала", "Негізгі оқиға", "Көрсеткіш", "Кезең", "Қосымша")
+    assert table.rows == (("Көлік", "Жол жөндеуге бөлінді", "2,5 млрд теңге", "2024", "Атырау облысы"),)
+    assert table.sources == (((), ((22, 34), (50, 57)), ((35, 49),), ((0, 4),), ((5, 21),)),)
+
+
+def test_plans_bounds_changes_and_deadlines_show_in_both_regimes():
+    doc = document("Келесі жылға дейін өнімді 20 пайыздан астам арттыру жоспарланды.")
+    plan = cells_of(
+        doc,
+        fact(doc, 0, "өнімді", "арттыру жоспарланды", "Келесі жылға дейін", iso="2025", status="planned", kind="up"),
+    )
+    for table in (static_table(plan), *dynamic_tables(plan)):
+        assert {"≥ 20 пайыз (өсім, жоспар)", "Келесі жылға дейін (2025)"} <= set(table.rows[0])
+
+
+def test_a_subject_that_cannot_run_into_its_verb_stands_apart():
+    doc = document("Қалада 46 мектеп бар. Оның 17-сі жөнделді. Техниканың 96 пайызы дайын тұр.")
+    table = static_table(cells_of(doc, fact(doc, 1, "мектеп", "жөнделді"), fact(doc, 2, "Техниканың", "дайын тұр")))
+    assert [row[1] for row in table.rows] == ["Мектеп: жөнделді", "Техника: дайын тұр"]
+
+
+def test_one_measure_in_several_places_becomes_a_column():
+    doc = document("Алматыда 5 мектеп, 2 емхана, Астанада 7 мектеп, 3 емхана салынды. Жолға 4 млн теңге бөлінді.")
+    built = zip(range(4), ["мектеп", "емхана"] * 2, ["Алматыда"] * 2 + ["Астанада"] * 2, strict=True)
+    facts = [fact(doc, at, subject, "салынды", scope=place) for at, subject, place in built]
+    comparison, rest = dynamic_tables(cells_of(doc, *facts, fact(doc, 4, "Жолға", "бөлінді")))
+    assert comparison.columns == ("Өңір немесе ұйым", "Мектеп салынды", "Емхана салынды")
+    assert comparison.rows == (("Алматы", "5", "2"), ("Астана", "7", "3"))
+    assert (rest.columns, rest.rows) == (("Көрсеткіш", "Сомасы", "Оқиға"), (("Жол", "4 млн теңге", "бөлінді"),))
+
+
+def test_a_level_and_its_change_share_a_row():
+    doc = document("Экспорт 19%-ға өсіп, 920 млрд теңгеге жетті.")
+    (table,) = dynamic_tables(
+        cells_of(doc, fact(doc, 0, "Экспорт", "өсіп", kind="up"), fact(doc, 1, "Экспорт", "жетті"))
+    )
+    assert table.rows == (("Экспорт", "19% (өсім)", "920 млрд теңге", "жетті"),)
+
+
+def test_a_repeat_is_one_fact_but_an_equal_number_elsewhere_is_not():
+    doc = document(
+        "Алматыда 5 мектеп салынды. Астанада 5 мектеп салынды. 5 мектеп жабылды. Иә, Алматыда 5 мектеп салынды."
+    )
+    facts = [
+        fact(doc, 0, "мектеп", "салынды", scope="Алматыда"),
+        fact(doc, 1, "мектеп", "салынды", scope="Астанада"),
+        fact(doc, 2, "мектеп", "жабылды"),
+        fact(doc, 3, "мектеп", "салынды", scope="Алматыда"),
+    ]
+    assert without_repeats(doc, facts) == facts[:3]

@@ -1,0 +1,64 @@
+import pytest
+import torch
+from transformers import AutoTokenizer, XLMRobertaConfig, XLMRobertaModel
+
+from keste.errors import InputError
+from keste.extraction.document import Document
+from keste.extraction.linker.config import LinkerConfig
+from keste.extraction.linker.linker import Linker
+from keste.extraction.linker.network import LinkerNetwork
+from keste.formats.labels import read_labelled
+from keste.training import WRITTEN_ARTICLES
+from keste.training.iob import read_iob
+from keste.training.linker import LinkerRecipe, train_linker
+from keste.training.loop import Schedule
+
+IOB = "Ол O\n« O\nСамал B-ORGANISATION\nАгро I-ORGANISATION\n» O\nүшін O\nТаразға B-GPE\nкеше B-DATE\nкелді O\n. O\n"
+
+
+@pytest.fixture(scope="module")
+def tiny(tmp_path_factory):
+    """A small random encoder with the real tokenizer."""
+    folder, real = tmp_path_factory.mktemp("encoder"), LinkerConfig()
+    tokenizer = AutoTokenizer.from_pretrained(real.base_model, revision=real.base_revision)
+    tokenizer.save_pretrained(folder)
+    shape = {"hidden_size": 32, "num_hidden_layers": 2, "num_attention_heads": 2, "intermediate_size": 64}
+    torch.manual_seed(0)
+    XLMRobertaModel(XLMRobertaConfig(vocab_size=len(tokenizer), **shape)).save_pretrained(folder)
+    return LinkerConfig(str(folder), "main", layers=2, frozen_layers=1, width=64, figure_width=64)
+
+
+@pytest.fixture
+def names(tmp_path):
+    (tmp_path / "names.iob2").write_text(IOB, encoding="utf-8")
+    return read_iob(tmp_path / "names.iob2")
+
+
+def test_names_are_read_with_their_spans(names):
+    assert names[0].text == "Ол «Самал Агро» үшін Таразға кеше келді.\n"
+    assert [(name.text, name.kind) for name in names[0].entities] == [
+        ("Самал Агро", "organisation"),
+        ("Таразға", "place"),
+    ]
+
+
+def test_a_linker_learns_its_labels_and_loads_again(tiny, names, tmp_path):
+    (article,) = read_labelled(WRITTEN_ARTICLES)[:1]
+    schedule = Schedule(learning_rate=6e-3, batch_size=1)
+    losses = train_linker([article], names, tmp_path, LinkerRecipe(tiny, 30, schedule, 60, schedule))
+    (linked,) = Linker(tmp_path).link([Document(article)])
+    assert losses[-1] < losses[0] / 5
+    assert len({link.event for link in linked.links} & {fact.event for fact in article.facts}) >= 6
+
+
+def test_the_split_encoder_agrees_with_transformers_own_forward_pass(tiny):
+    network = LinkerNetwork(tiny).eval()
+    windows = [tuple(range(10, 40)), tuple(range(50, 78))]
+    for window, states in zip(windows, network.encoder(windows), strict=True):
+        whole = network.encoder.backbone(torch.tensor([[0, *window, 2]])).last_hidden_state[0, 1:-1]
+        torch.testing.assert_close(states, whole)
+
+
+def test_nothing_to_learn_is_an_error(tiny, tmp_path):
+    with pytest.raises(InputError, match="nothing to learn"):
+        train_linker([], [], tmp_path, LinkerRecipe(tiny))
