@@ -1,0 +1,1 @@
+"""Keste's workflows for the scheduler: wiring only."""

@@ -1,0 +1,24 @@
+"""Keste turns Kazakh news into tables in which every cell can be traced to its source."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+from keste.errors import InputError, KesteError
+from keste.types.article import Article
+from keste.types.fact import Fact, Period, Span, Value
+from keste.types.table import Extraction, Table
+
+if TYPE_CHECKING:
+    from keste.api import extract, extract_many, read_articles, to_markdown, verify
+
+__all__ = [
+    "Article", "Extraction", "Fact", "InputError", "KesteError", "Period", "Span", "Table", "Value",
+    "extract", "extract_many", "read_articles", "to_markdown", "verify",
+]  # fmt: skip
+
+
+def __getattr__(name: str) -> object:
+    """The functions load on first use, so that importing any part of Keste stays quick."""
+    if name not in __all__:
+        raise AttributeError(f"module 'keste' has no attribute {name!r}")
+    return getattr(import_module("keste.api"), name)

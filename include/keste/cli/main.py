@@ -1,0 +1,42 @@
+"""Parse the command line, and turn errors into messages and exit statuses."""
+
+import argparse
+import logging
+import os
+import sys
+from collections.abc import Sequence
+
+from keste.cli import airflow, files, store, training
+from keste.errors import KesteError
+
+_STATUSES = "exit status: 0 done, 1 failed, 2 wrong usage, 3 some input was refused and the rest was done"
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    parser = argparse.ArgumentParser(
+        prog="keste", description="Kazakh news in, traceable tables out.", epilog=_STATUSES
+    )
+    parser.add_argument("--version", action="store_true", help="print the version")
+    commands = parser.add_subparsers(title="commands", metavar="COMMAND")
+    for group in (files, store, airflow, training):
+        group.add_commands(commands)
+    options = parser.parse_args(arguments)
+    if options.version:
+        from importlib.metadata import version
+
+        print(f"keste {version('keste')}")
+        return 0
+    if "command" not in options:
+        parser.error("name a command")
+    logging.basicConfig(format="%(message)s")
+    logging.getLogger("keste").setLevel(logging.INFO)
+    try:
+        return int(options.command(options))
+    except BrokenPipeError:  # `keste export | head`
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 0
+    except (KesteError, OSError) as error:
+        print(f"keste: {error}", file=sys.stderr)
+        return 1
+    except KeyboardInterrupt:
+        return 130

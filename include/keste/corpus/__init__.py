@@ -1,0 +1,1 @@
+"""Articles as a corpus: which are usable, and which are the same."""

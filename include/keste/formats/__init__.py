@@ -1,0 +1,1 @@
+"""Users' files: reading articles and tables, and writing results."""

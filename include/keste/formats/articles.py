@@ -1,0 +1,57 @@
+"""Read articles from users' files."""
+
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+from keste.corpus.screening import find_fault
+from keste.errors import InputError
+from keste.kazakh.dates import read_date
+from keste.formats.records import Record, read_records
+from keste.types.article import Article, Refusal
+
+_DETAILS = ("url", "title", "author", "abstract", "source", "category")
+_LONGEST_DETAIL = 2000
+
+
+def read_articles(paths: Iterable[str | Path]) -> Iterator[Article | Refusal]:
+    """Each article in order or, in its place, why it cannot be used."""
+    return (article for _, article in read_with_records(paths))
+
+
+def read_with_records(paths: Iterable[str | Path]) -> Iterator[tuple[Record, Article | Refusal]]:
+    for path in paths:
+        try:
+            record = None
+            for record in read_records(path):
+                yield record, to_article(record)
+            if record is None:
+                raise InputError(f"{path}: the file holds no article")
+        except InputError as error:
+            yield Record(str(path), {}), Refusal("", str(error))
+
+
+def to_article(record: Record) -> Article | Refusal:
+    fields = record.fields
+    details = {name: _detail(fields.get(name)) for name in _DETAILS}
+    article_id = _detail(fields.get("id")) or details["url"] or Path(record.where).name
+    text = fields.get("text")
+    if record.fault or not isinstance(text, str):
+        cause = (
+            "the text is empty" if "text" in fields and text is None else "there is no `text`, or it is not a string"
+        )
+        return Refusal(article_id, record.fault or cause, record.where)
+    if fault := find_fault(text):
+        return Refusal(article_id, fault, record.where)
+    try:
+        published = read_date(fields["published"]) if _detail(fields.get("published")) else None
+    except ValueError as error:
+        return Refusal(article_id, str(error), record.where)
+    return Article(text, article_id, published=published, **details)
+
+
+def _detail(value: object) -> str | None:
+    """One line of text that any database takes."""
+    if isinstance(value, list):
+        value = ", ".join(map(str, value))
+    text = "" if value is None else str(value).replace("\x00", "").encode(errors="replace").decode()
+    return " ".join(text.split())[:_LONGEST_DETAIL] or None

@@ -1,0 +1,62 @@
+"""HTML in which pointing at a cell lights up its source."""
+
+import base64
+import hashlib
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from importlib.resources import files
+from itertools import pairwise
+
+from jinja2 import BaseLoader, ChoiceLoader, Environment, PackageLoader, StrictUndefined
+from markupsafe import Markup
+
+from keste.types.table import Source, Table
+
+
+@dataclass(frozen=True)
+class Segment:
+    start: int
+    text: str
+    is_source: bool
+
+
+def asset(name: str) -> Markup:
+    """One of Keste's own style sheets or scripts."""
+    return Markup((files("keste.formats") / "templates" / name).read_text(encoding="utf-8"))
+
+
+def content_policy(script: str) -> str:
+    """A Content-Security-Policy that lets this one script run, and nothing load."""
+    digest = base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()
+    return f"default-src 'none'; style-src 'unsafe-inline'; script-src 'sha256-{digest}'; base-uri 'none'"
+
+
+def environment(*loaders: BaseLoader) -> Environment:
+    """Templates that escape everything, and can use the macros of `tables.html`."""
+    templates = Environment(
+        loader=ChoiceLoader([*loaders, PackageLoader("keste.formats")]),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    templates.globals.update(asset=asset, content_policy=content_policy, segments=segments)
+    templates.filters["ranges"] = _ranges
+    templates.tests["web_address"] = lambda url: str(url).lower().startswith(("http://", "https://"))
+    return templates
+
+
+def segments(text: str, tables: Iterable[Table]) -> Iterator[Segment]:
+    """The text, cut wherever a cell's source starts or ends. Sources may overlap."""
+    opened = {0: 0, len(text): 0}
+    for start, end in {source for table in tables for row in table.sources for cell in row for source in cell}:
+        opened[start] = opened.get(start, 0) + 1
+        opened[end] = opened.get(end, 0) - 1
+    depth = 0
+    for start, end in pairwise(sorted(opened)):
+        depth += opened[start]
+        yield Segment(start, text[start:end], depth > 0)
+
+
+def _ranges(sources: Iterable[Source]) -> str:
+    return " ".join(f"{start}-{end}" for start, end in sources)

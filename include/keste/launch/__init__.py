@@ -1,0 +1,1 @@
+"""Start the embedded Airflow, as other processes. Nothing here imports it."""

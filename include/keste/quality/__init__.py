@@ -1,0 +1,1 @@
+"""The quality gates, as Great Expectations suites."""

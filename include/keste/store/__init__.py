@@ -1,0 +1,1 @@
+"""The metadata database and the object store. One code path serves the embedded and the production kinds."""

@@ -1,0 +1,97 @@
+"""The published facts."""
+
+import json
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from datetime import date
+from typing import Any
+
+from sqlalchemy import ColumnElement, Connection, Select, func, select, tuple_, update
+
+from keste.kazakh.terms import search_terms
+from keste.store.articles import clear_results, from_source
+from keste.store.drafts import Draft
+from keste.store.schema import articles, fact_terms, facts
+from keste.types.record import RECORD_FIELDS, FactRecord
+
+
+@dataclass(frozen=True)
+class FactFilter:
+    """`search` and `place` match words in any inflection. `since` and `until` are publication dates, inclusive."""
+
+    source: str | None = None
+    search: str | None = None
+    place: str | None = None
+    since: date | None = None
+    until: date | None = None
+    sector: str | None = None
+    unit: str | None = None
+    status: str | None = None
+
+
+@dataclass(frozen=True)
+class StoredFact:
+    article_key: str
+    record: FactRecord
+    fact_json: str
+
+    def as_line(self) -> dict[str, Any]:
+        """The fact as `keste extract` prints it, after the fields that name its article."""
+        record = self.record
+        article = {"id": record.article_id, "source": record.source, "url": record.url, "published": record.published}
+        return article | {"title": record.title} | dict(json.loads(self.fact_json))
+
+
+def publish_draft(connection: Connection, draft: Draft, rows: Sequence[tuple[FactRecord, str]]) -> bool:
+    """Replace the article's facts with the draft's, each a record and its JSON. False if the article has changed."""
+    is_same = (articles.c.key == draft.article_key) & (articles.c.version == draft.version)
+    if not connection.execute(
+        update(articles).where(is_same).values(recipe=draft.recipe, extraction=draft.extraction)
+    ).rowcount:
+        return False
+    clear_results(connection, [draft.article_key])
+    places = [{"article_key": draft.article_key, "position": position} for position in range(len(rows))]
+    values = [place | vars(record) | {"fact": fact} for place, (record, fact) in zip(places, rows, strict=True)]
+    terms = [
+        place | {"term": term, "part": part}
+        for place, (record, _) in zip(places, rows, strict=True)
+        for part, text in (
+            ("scope", record.scope),
+            ("other", f"{record.subject} {record.event or ''} {record.value or ''}"),
+        )
+        for term in search_terms(text or "")
+    ]
+    for table, batch in ((facts, values), (fact_terms, terms)):
+        if batch:
+            connection.execute(table.insert(), batch)
+    return True
+
+
+def find_facts(
+    connection: Connection, wanted: FactFilter, limit: int | None = None, offset: int = 0
+) -> Iterator[StoredFact]:
+    """The newest articles first, streamed."""
+    columns = select(facts.c.article_key, facts.c.fact, *(facts.c[name] for name in RECORD_FIELDS))
+    order = (facts.c.published.desc().nulls_last(), facts.c.article_id, facts.c.article_key, facts.c.position)
+    query = matching(connection, columns, wanted).order_by(*order).limit(limit).offset(offset)
+    for key, fact, *fields in connection.execute(query.execution_options(yield_per=2000)):
+        yield StoredFact(key, FactRecord(*fields), fact)
+
+
+def count_facts(connection: Connection, wanted: FactFilter) -> int:
+    return int(connection.scalar(matching(connection, select(func.count()).select_from(facts), wanted)) or 0)
+
+
+def matching(connection: Connection, query: Select[*tuple[Any, ...]], wanted: FactFilter) -> Select[*tuple[Any, ...]]:
+    conditions = [from_source(connection, facts.c.source, wanted.source)]
+    conditions += [facts.c[name] == value for name in ("sector", "unit", "status") if (value := getattr(wanted, name))]
+    conditions += [facts.c.published >= wanted.since] if wanted.since else []
+    conditions += [facts.c.published <= wanted.until] if wanted.until else []
+    conditions += [_has_term(term) for term in search_terms(wanted.search or "")]
+    conditions += [_has_term(term, fact_terms.c.part == "scope") for term in search_terms(wanted.place or "")]
+    return query.where(*conditions)
+
+
+def _has_term(term: str, *conditions: ColumnElement[bool]) -> ColumnElement[bool]:
+    holders = select(fact_terms.c.article_key, fact_terms.c.position).where(fact_terms.c.term == term, *conditions)
+    return tuple_(facts.c.article_key, facts.c.position).in_(holders)

@@ -1,0 +1,1 @@
+"""Whole jobs. The command line, the operators and the pages all call these."""

@@ -1,0 +1,39 @@
+"""What all of Keste's operators do."""
+
+import logging
+from datetime import timedelta
+from typing import TYPE_CHECKING, Any
+
+from airflow.sdk import BaseOperator, Context
+from airflow.sdk.exceptions import AirflowFailException
+
+from keste.errors import InputError, KesteError, QualityError
+from keste_operators.connections import connected_store
+
+if TYPE_CHECKING:
+    from keste.store.store import Store
+
+log = logging.getLogger("keste")
+
+# Every step is safe to repeat.
+DEFAULT_ARGS: dict[str, Any] = {"owner": "keste", "retries": 2, "retry_delay": timedelta(seconds=20)}
+
+
+class KesteOperator(BaseOperator):
+    """Opens the store for `work`, and spends no retries on a fault that would only come again."""
+
+    ui_color = "#dbeafe"
+
+    def work(self, store: "Store", context: Context) -> object:
+        raise NotImplementedError
+
+    def execute(self, context: Context) -> object:
+        try:
+            with connected_store() as store:
+                return self.work(store, context)
+        except (InputError, QualityError) as error:
+            log.error("%s failed: %s", self.task_id, error)
+            raise AirflowFailException(str(error)) from None
+        except Exception as error:
+            log.error("%s failed: %s", self.task_id, error if isinstance(error, KesteError) else repr(error))
+            raise

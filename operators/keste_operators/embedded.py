@@ -1,0 +1,137 @@
+"""The Airflow side of `keste run` and `keste up`, which start this module as a process.
+
+With no arguments it sets up Airflow's database. With `CONSOLE_FD DAG_ID CONF_JSON` it goes on to run the DAG.
+"""
+
+import fcntl
+import json
+import logging
+import os
+import sys
+import time
+from contextlib import suppress
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import Any
+
+from airflow.configuration import conf
+from airflow.sdk import DAG, Param, get_current_context
+
+log = logging.getLogger("keste")
+
+
+def main(arguments: list[str]) -> int:
+    if arguments:
+        console = logging.StreamHandler(os.fdopen(int(arguments[0]), "w"))
+        log.handlers += [console, _TaskLogFiles()]
+        log.setLevel(logging.INFO)
+    _set_up_database()
+    if not arguments:
+        return 0
+    try:
+        dag, form = _find(arguments[1]), json.loads(arguments[2])
+        _check_form(dag, form)
+    except ValueError as error:
+        log.error("keste: %s", error)
+        return 1
+    state = _under_scheduler(dag, form) if _is_scheduled(dag) else dag.test(run_conf=form).state
+    return int(state != "success")
+
+
+def _set_up_database() -> None:
+    from airflow import __version__
+    from airflow.utils.db import upgradedb
+
+    home = Path(os.environ["AIRFLOW_HOME"])
+    with (home / "migrated").open("a+") as migrated:
+        fcntl.flock(migrated, fcntl.LOCK_EX)
+        migrated.seek(0)
+        if migrated.read() != __version__ or not (home / "airflow.db").exists():
+            log.info("Setting up Airflow in %s.", home)
+            upgradedb()
+            migrated.truncate(0)
+            migrated.write(__version__)
+
+
+def _find(dag_id: str) -> DAG:
+    from airflow.dag_processing.dagbag import DagBag
+
+    dags: dict[str, DAG] = DagBag(conf.get("core", "dags_folder")).dags
+    if dag_id not in dags:
+        raise ValueError(f"there is no DAG {dag_id!r}; choose from: {', '.join(sorted(dags))}")
+    return dags[dag_id]
+
+
+def _check_form(dag: DAG, form: dict[str, Any]) -> None:
+    for name, value in form.items():
+        if name not in dag.params:
+            raise ValueError(f"{dag.dag_id} has no field {name!r}; it has: {', '.join(dag.params)}")
+        try:
+            Param(value, **dag.params.get_param(name).schema).resolve()
+        except ValueError as error:
+            raise ValueError(f"{name}: {str(error).splitlines()[0]}") from None
+
+
+def _scheduler_is_alive() -> bool:
+    from airflow.jobs.job import most_recent_job
+
+    job = most_recent_job("SchedulerJob")
+    return bool(job and job.is_alive())
+
+
+def _is_scheduled(dag: DAG) -> bool:
+    """A scheduler takes over every run of a DAG that is not paused, so the run must then be left to it."""
+    from airflow.models.dag import DagModel
+
+    model = DagModel.get_dagmodel(dag.dag_id)
+    return _scheduler_is_alive() and not (model.is_paused if model else dag.is_paused_upon_creation)
+
+
+def _under_scheduler(dag: DAG, form: dict[str, Any]) -> str:
+    from airflow.api.common.trigger_dag import trigger_dag
+    from airflow.exceptions import DagNotFound
+    from airflow.models.dagrun import DagRun
+    from airflow.utils.types import DagRunTriggeredByType
+
+    log.info("Airflow is up, so its scheduler runs %s. The UI shows the progress.", dag.dag_id)
+    run_id = None
+    while _scheduler_is_alive():
+        if not run_id:
+            with suppress(DagNotFound):  # Airflow has only just started, and is still reading its DAGs.
+                run = trigger_dag(dag.dag_id, triggered_by=DagRunTriggeredByType.CLI, conf=form)
+                run_id = run and run.run_id
+        elif (state := DagRun.find(dag_id=dag.dag_id, run_id=run_id)[0].state) in ("success", "failed"):
+            return str(state)
+        time.sleep(1)
+    log.error("Airflow stopped before the run ended.")
+    return "failed"
+
+
+class _TaskLogFiles(logging.Handler):
+    """`DAG.test` writes no task logs. This puts Keste's messages where the UI looks for them."""
+
+    def emit(self, record: logging.LogRecord) -> None:
+        try:
+            task = get_current_context()["ti"]
+        except RuntimeError:
+            return
+        folder = Path(
+            conf.get("logging", "base_log_folder"),
+            f"dag_id={task.dag_id}",
+            f"run_id={task.run_id}",
+            f"task_id={task.task_id}",
+        )
+        if task.map_index is not None and task.map_index >= 0:
+            folder /= f"map_index={task.map_index}"
+        folder.mkdir(parents=True, exist_ok=True)
+        line = {
+            "timestamp": datetime.now(UTC).isoformat(),
+            "level": record.levelname.lower(),
+            "event": record.getMessage(),
+        }
+        with (folder / f"attempt={task.try_number}.log").open("a") as file:
+            file.write(json.dumps(line) + "\n")
+
+
+if __name__ == "__main__":
+    sys.exit(main(sys.argv[1:]))

@@ -1,0 +1,52 @@
+"""The steps of `keste_tabulate`."""
+
+from typing import TYPE_CHECKING, Any
+
+from airflow.sdk import Context
+
+from keste.extraction.recipe import Recipe
+from keste_operators.base import KesteOperator
+
+if TYPE_CHECKING:
+    from keste.store.store import Store
+
+
+class PreprocessOperator(KesteOperator):
+    def work(self, store: "Store", context: Context) -> list[list[str]]:
+        from keste.workflows.tabulate import preprocess
+
+        return [
+            list(shard) for shard in preprocess(store, Recipe(), context["run_id"], context["params"]["shard_size"])
+        ]
+
+
+class ExtractOperator(KesteOperator):
+    def __init__(self, *, shard: list[str], **options: Any) -> None:
+        super().__init__(**options)
+        self.shard = shard
+
+    def work(self, store: "Store", context: Context) -> dict[str, int]:
+        from keste.workflows.tabulate import extract_shard
+
+        first, last = self.shard
+        return extract_shard(store, Recipe(), (first, last))
+
+
+class CheckFactsOperator(KesteOperator):
+    def work(self, store: "Store", context: Context) -> int:
+        from keste.workflows.tabulate import check_drafts
+
+        return check_drafts(store, context["run_id"])
+
+
+class PublishOperator(KesteOperator):
+    template_fields = ("held",)
+
+    def __init__(self, *, held: Any, **options: Any) -> None:
+        super().__init__(**options)
+        self.held = held
+
+    def work(self, store: "Store", context: Context) -> dict[str, int]:
+        from keste.workflows.tabulate import publish
+
+        return publish(store, int(self.held or 0))

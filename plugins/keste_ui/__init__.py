@@ -1,0 +1,1 @@
+"""The analysts' pages inside the Airflow UI."""

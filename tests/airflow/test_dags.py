@@ -1,0 +1,70 @@
+import json
+import os
+import subprocess
+import sys
+
+from keste.launch.environment import airflow_environment
+from keste.settings import Settings
+from tests.builders import ROAD
+from tests.embedded_airflow import run_keste
+from tests.servers import PASSWORD
+
+DESCRIBE = """
+import json, sys
+from airflow.configuration import conf
+from airflow.dag_processing.dagbag import DagBag
+bag = DagBag(conf.get("core", "dags_folder"))
+dags = {
+    name: {
+        "triage notes": "If this fails" in dag.doc_md,
+        "tagged": "keste" in dag.tags,
+        "one run at a time": dag.max_active_runs == 1,
+        "no catch-up": not dag.catchup,
+        "retries": all(task.retries for task in dag.tasks),
+        "labelled form": all("title" in dag.params.get_param(field).schema for field in dag.params),
+    }
+    for name, dag in bag.dags.items()
+}
+heavy = sorted({"torch", "great_expectations", "sklearn", "boto3", "pandas"} & set(sys.modules))
+print(json.dumps({"dags": dags, "errors": bag.import_errors, "heavy": heavy}))
+"""
+
+
+def test_every_dag_keeps_the_policy():
+    environment = airflow_environment(Settings.from_environment())
+    found = json.loads(subprocess.check_output([sys.executable, "-c", DESCRIBE], env=environment).splitlines()[-1])
+    assert (found["errors"], found["heavy"]) == ({}, [])
+    assert "keste_tabulate" in found["dags"]
+    assert [
+        (name, rule) for name, rules in found["dags"].items() for rule, is_kept in rules.items() if not is_kept
+    ] == []
+
+
+def test_keste_run_with_the_store_in_connections(production_settings, seaweedfs, home):
+    assert run_keste("ingest", input=ROAD).returncode == 0
+    extra = {"url": production_settings["KESTE_OBJECT_STORE_URL"], "endpoint_url": seaweedfs}
+    environment = {
+        name: value
+        for name, value in os.environ.items()
+        if name not in production_settings and "AWS_SECRET" not in name
+    }
+    environment["AIRFLOW_CONN_KESTE_DATABASE"] = production_settings["KESTE_DATABASE_URL"]
+    environment["AIRFLOW_CONN_KESTE_OBJECT_STORE"] = json.dumps(
+        {"conn_type": "aws", "login": "keste", "password": PASSWORD, "extra": extra}
+    )
+
+    run = run_keste("run", "keste_tabulate", env=environment)
+
+    assert (run.returncode, run.stderr.splitlines()[-1]) == (0, "Published 1 facts from 1 articles.")
+    assert "2,5 млрд теңге" in run_keste("show").stdout
+    logs = "".join(log.read_text() for log in home.rglob("*.log"))
+    assert "Published 1 facts" in next(home.rglob("task_id=publish/attempt=1.log")).read_text()
+    assert PASSWORD not in logs
+
+    wrong = run_keste("run", "keste_tabulate", "--conf", '{"shard_size": 0}')
+    assert (wrong.returncode, "shard_size: 0 is less than" in wrong.stderr) == (1, True)
+
+
+def test_the_launcher_cannot_be_pointed_at_another_airflow(monkeypatch, home):
+    monkeypatch.setenv("AIRFLOW__DATABASE__SQL_ALCHEMY_CONN", "postgresql://elsewhere/airflow")
+    assert str(home) in airflow_environment(Settings.from_environment())["AIRFLOW__DATABASE__SQL_ALCHEMY_CONN"]
