@@ -1,6 +1,7 @@
 PYTHON ?= $(shell command -v python3.11 || echo python3)
 BIN := .venv/bin
 KESTE := $(BIN)/keste
+SOURCE = demo
 export INPUT
 
 .PHONY: setup run up test lint requirements
@@ -14,11 +15,13 @@ setup: .venv/installed
 	$(BIN)/pip install --quiet --no-deps --editable .
 	@touch $@
 
+# The demo newspaper by default; SOURCE=egemen for the real site; INPUT=file for a file of your own.
 # Status 3 means that some articles were refused: the others go on, and the run ends with it.
 run: setup
-	@if [ -n "$$INPUT" ]; then $(KESTE) ingest "$$INPUT"; else $(KESTE) ingest --sample; fi; status=$$?; \
+	@if [ -n "$$INPUT" ]; then $(KESTE) ingest "$$INPUT"; \
+	else $(KESTE) run keste_crawl --conf '{"sources": ["$(SOURCE)"]}'; fi; status=$$?; \
 	[ $$status = 0 ] || [ $$status = 3 ] || exit $$status; \
-	$(KESTE) run keste_tabulate && echo && $(KESTE) show $(if $(INPUT),,--source demo) && $(KESTE) status || exit 1; \
+	$(KESTE) run keste_tabulate && echo && $(KESTE) show $(if $(INPUT),,--source $(SOURCE)) && $(KESTE) status || exit 1; \
 	echo; echo "To open the Airflow UI, run: make up"; exit $$status
 
 up: setup

@@ -19,3 +19,7 @@ class StoreError(KesteError):
 
 class QualityError(KesteError):
     """A quality gate stopped the data."""
+
+
+class CrawlError(KesteError):
+    """A site cannot be crawled any further tonight."""

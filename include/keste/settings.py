@@ -1,4 +1,4 @@
-"""Where Keste keeps its state."""
+"""Keste's settings, from its environment variables."""
 
 import os
 from dataclasses import dataclass, field
@@ -11,14 +11,19 @@ class Settings:
     home: Path
     database_url: str = field(repr=False)  # It may hold a password.
     object_store_url: str
+    contact: str | None = None
+    sources_file: Path | None = None
 
     @classmethod
     def from_environment(cls) -> Self:
         home = Path(os.environ.get("KESTE_HOME") or "~/.keste").expanduser().absolute()
+        sources = Path(os.environ.get("KESTE_SOURCES") or home / "sources.toml").expanduser()
         return cls(
             home,
             os.environ.get("KESTE_DATABASE_URL") or f"sqlite:///{home / 'keste.db'}",
             os.environ.get("KESTE_OBJECT_STORE_URL") or str(home / "objects"),
+            os.environ.get("KESTE_CONTACT", "").strip() or None,
+            sources if os.environ.get("KESTE_SOURCES") or sources.exists() else None,
         )
 
     def made_home(self) -> Path:

@@ -8,6 +8,7 @@ from keste.settings import Settings
 from tests.builders import ROAD
 from tests.embedded_airflow import run_keste
 from tests.servers import PASSWORD
+from tests.site import Site, answer
 
 DESCRIBE = """
 import json, sys
@@ -68,3 +69,31 @@ def test_keste_run_with_the_store_in_connections(production_settings, seaweedfs,
 def test_the_launcher_cannot_be_pointed_at_another_airflow(monkeypatch, home):
     monkeypatch.setenv("AIRFLOW__DATABASE__SQL_ALCHEMY_CONN", "postgresql://elsewhere/airflow")
     assert str(home) in airflow_environment(Settings.from_environment())["AIRFLOW__DATABASE__SQL_ALCHEMY_CONN"]
+
+
+NOTIFIER = """
+from pathlib import Path
+from airflow.sdk import BaseNotifier
+
+class ToFile(BaseNotifier):
+    def notify(self, context):
+        Path(__file__).with_name("alert").write_text(str(context["exception"]))
+
+notifier = ToFile()
+"""
+
+
+def test_a_bad_night_fails_the_run_and_notifies(tmp_path):
+    (tmp_path / "own_alerts.py").write_text(NOTIFIER)
+    with Site().serving() as site:
+        site.overrides["*"] = answer(status=403, cf_mitigated="challenge")
+        (tmp_path / "own.toml").write_text(f"[paper]\nlike = 'egemen'\nhome = '{site.url}'")
+        settings = {
+            "KESTE_SOURCES": str(tmp_path / "own.toml"),
+            "KESTE_NOTIFIER": "own_alerts:notifier",
+            "PYTHONPATH": str(tmp_path),
+        }
+        run = run_keste("run", "keste_crawl", "--conf", '{"sources": ["paper"]}', env=os.environ | settings)
+    assert run.returncode == 1
+    assert "verdict failed: paper: " in run.stderr
+    assert "Ask the site's owner" in (tmp_path / "alert").read_text()

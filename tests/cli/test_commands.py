@@ -90,7 +90,7 @@ def test_from_ingest_to_export(keste, store):
     line = json.loads(keste("export", "--source", "mine")[1])
     assert (line["id"], line["value"]["number"]) == ("good", 2_500_000_000)
     assert "Атырау облысы" in keste("show")[1]
-    assert keste("status")[1] == "mine: 2 articles, 2 tabulated, 0 quarantined; 1 facts\n"
+    assert keste("status")[1] == "mine: 2 articles (2 distinct), 2 tabulated, 0 quarantined; 1 facts\n"
 
 
 def test_the_command_line_starts_without_the_heavy_libraries():

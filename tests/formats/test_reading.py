@@ -8,8 +8,8 @@ from keste.corpus.screening import MOST_CHARACTERS
 from keste.errors import InputError
 from keste.formats import records
 from keste.formats.articles import read_articles
-from keste.kazakh.dates import read_date
 from keste.formats.labels import read_labelled
+from keste.kazakh.dates import read_date
 from keste.types.article import Article
 from tests.builders import ROAD
 

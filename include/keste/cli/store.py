@@ -51,6 +51,9 @@ def add_commands(commands: Commands) -> None:
 
     add_command(commands, "status", status)
 
+    parser = add_command(commands, "remove", remove)
+    parser.add_argument("article", metavar="ARTICLE", help="an id or address")
+
 
 def ingest(options: argparse.Namespace) -> int:
     """put articles in the store"""
@@ -102,7 +105,10 @@ def show(options: argparse.Namespace) -> int:
     from keste.workflows.export import with_tables
 
     with open_store() as store, store.database.reading() as connection:
-        keys = [key for name in options.articles for key in named_keys(connection, name)]
+        named = {name: named_keys(connection, name) for name in options.articles}
+        if unknown := [name for name, keys in named.items() if not keys]:
+            raise InputError(f"no stored article has the id or address {unknown[0]!r}")
+        keys = [key for keys in named.values() for key in keys]
         found = load_articles(connection, keys or latest_with_facts(connection, options.source, options.limit))
         if waiting := [stored for stored in found if not stored.extraction]:
             cause = waiting[0].quarantine or "run `keste run keste_tabulate`"
@@ -120,10 +126,25 @@ def status(_: argparse.Namespace) -> int:
     with open_store() as store, store.database.reading() as connection:
         sources, stopped = count_by_source(connection), stopped_articles(connection, _STOPPED_SHOWN)
     for each in sources:
-        articles = f"{each.articles} articles, {each.tabulated} tabulated, {each.quarantined} quarantined"
-        print(f"{each.source or '(no source)'}: {articles}; {each.facts} facts")
+        articles = f"{each.articles} articles ({each.stories} distinct), {each.tabulated} tabulated"
+        print(f"{each.source or '(no source)'}: {articles}, {each.quarantined} quarantined; {each.facts} facts")
     for article in stopped:
-        print(f"stopped {article.id}: {article.reason}")
+        print(f"stopped {article.url or article.id}: {article.reason}")
     if not sources:
         print("The store is empty.")
+    return 0
+
+
+def remove(options: argparse.Namespace) -> int:
+    """delete an article and all that was made from it, and never crawl it again"""
+    from keste.crawl.sources import load_sources
+    from keste.settings import Settings
+    from keste.store.store import open_store
+    from keste.workflows.remove import remove_article
+
+    with open_store() as store:
+        objects = remove_article(
+            store, options.article, load_sources(Settings.from_environment().sources_file).values()
+        )
+    print(f"Removed {options.article}, its facts and {objects} stored objects.")
     return 0

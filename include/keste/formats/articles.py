@@ -5,8 +5,8 @@ from pathlib import Path
 
 from keste.corpus.screening import find_fault
 from keste.errors import InputError
-from keste.kazakh.dates import read_date
 from keste.formats.records import Record, read_records
+from keste.kazakh.dates import read_date
 from keste.types.article import Article, Refusal
 
 _DETAILS = ("url", "title", "author", "abstract", "source", "category")

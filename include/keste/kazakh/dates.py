@@ -1,7 +1,8 @@
 """Publication dates as people and programs write them."""
 
 import re
-from datetime import UTC, date, datetime, timedelta
+from contextlib import suppress
+from datetime import UTC, date, datetime, time, timedelta
 from zoneinfo import ZoneInfo
 
 from dateutil import parser
@@ -26,20 +27,29 @@ def today() -> date:
 
 def read_date(value: object) -> date:
     """The day in Kazakhstan. Raises ValueError, with the cause, for a date that is unreadable or ambiguous."""
+    return read_moment(value).date()
+
+
+def read_moment(value: object) -> datetime:
+    """The time in Kazakhstan, which is also where a time with no zone is taken to be."""
     try:
-        moment = value if isinstance(value, date) else _parsed(str(value).strip())
+        moment = _parsed(str(value).strip())
     except (parser.ParserError, OverflowError):
         raise ValueError(f"the date {value!r} cannot be read: write it as YYYY-MM-DD") from None
     if moment.year not in _YEARS:
         raise ValueError(f"the date {value!r} is not between {_YEARS[0]} and {_YEARS[-1]}")
-    if isinstance(moment, datetime):
-        return (moment.astimezone(ALMATY) if moment.tzinfo else moment).date()
-    return moment
+    return moment.astimezone(ALMATY) if moment.tzinfo else moment.replace(tzinfo=ALMATY)
 
 
-def _parsed(text: str) -> date:
+def start_of(day: date) -> datetime:
+    return datetime.combine(day, time(), ALMATY)
+
+
+def _parsed(text: str) -> datetime:
+    with suppress(ValueError):
+        return datetime.fromisoformat(text)
     if re.fullmatch(r"[2-6]\d{4}(\.\d+)?", text):
-        return _EXCEL_EPOCH + timedelta(int(float(text)))
+        return start_of(_EXCEL_EPOCH + timedelta(int(float(text))))
     if re.fullmatch(r"1\d{9}(\d{3})?", text):
         return datetime.fromtimestamp(int(text[:10]), UTC)
     english = _YEAR_WORD.sub("", text)

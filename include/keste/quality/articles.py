@@ -12,13 +12,15 @@ from keste.quality.gate import run_gate
 from keste.types.article import Article
 from keste.types.check import Check
 
+NOT_KAZAKH = "the text is not Kazakh"
+
 
 def article_rules() -> dict[str, Expectation]:
     return {
         "the text is empty or too long": expect.ExpectColumnValuesToBeBetween(
             column="length", min_value=1, max_value=MOST_CHARACTERS
         ),
-        "the text is not Kazakh": expect.ExpectColumnValuesToBeInSet(column="is_kazakh", value_set=[True]),
+        NOT_KAZAKH: expect.ExpectColumnValuesToBeInSet(column="is_kazakh", value_set=[True]),
         # Every relative period in it would be wrong. One day is allowed for time zones and for tomorrow's issue.
         "the publication date is in the future": expect.ExpectColumnValuesToBeBetween(column="days_ahead", max_value=1),
     }
@@ -27,7 +29,7 @@ def article_rules() -> dict[str, Expectation]:
 def article_row(article: Article, today: date) -> dict[str, object]:
     return {
         "length": len(article.text.strip()),
-        "is_kazakh": is_kazakh(article.text),
+        "is_kazakh": is_kazakh(article.text) or not article.text.strip(),  # No text has no language.
         "days_ahead": ((article.published or today) - today).days,
     }
 

@@ -11,7 +11,6 @@ from sqlalchemy import ColumnElement, Connection, Row, delete, exists, select, t
 
 from keste import sample
 from keste.corpus.identity import version_of
-from keste.errors import InputError
 from keste.store.database import insert
 from keste.store.schema import articles, drafts, earlier_versions, fact_terms, facts
 from keste.types.article import Article
@@ -31,6 +30,8 @@ class StoredArticle:
 
 def save_articles(connection: Connection, batch: Mapping[str, Article]) -> Counter[Outcome]:
     """Store articles by key. A changed one keeps its earlier version, and loses the facts that were made from that."""
+    from keste.store.groups import group_articles  # Its library is slow to load, and readers never need it.
+
     now = datetime.now(UTC)
     rows = {
         key: {name: getattr(article, name) for name in _FIELDS}
@@ -61,6 +62,7 @@ def save_articles(connection: Connection, batch: Mapping[str, Article]) -> Count
         )
         connection.execute(update(articles).where(articles.c.key == old.key).values(rows[old.key]))
     clear_results(connection, [old.key for old in changed])
+    group_articles(connection, {key: batch[key].text for key in sorted([*added, *(old.key for old in changed)])})
     return Counter({"new": len(added), "changed": len(changed), "unchanged": len(rows) - len(added) - len(changed)})
 
 
@@ -78,9 +80,7 @@ def load_articles(connection: Connection, keys: Collection[str]) -> list[StoredA
 def named_keys(connection: Connection, name: str) -> list[str]:
     """The articles that have this key, id or address."""
     is_named = (articles.c.key == name) | (articles.c.id == name) | (articles.c.url == name)
-    if keys := list(connection.scalars(select(articles.c.key).where(is_named).order_by(articles.c.key))):
-        return keys
-    raise InputError(f"no stored article has the id or address {name!r}")
+    return list(connection.scalars(select(articles.c.key).where(is_named).order_by(articles.c.key)))
 
 
 def set_quarantine(connection: Connection, stored: StoredArticle, reason: str) -> None:

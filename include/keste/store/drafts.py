@@ -7,6 +7,7 @@ from sqlalchemy import Connection, exists, select, update
 
 from keste.store.articles import StoredArticle
 from keste.store.database import insert
+from keste.store.removal import note_objects
 from keste.store.schema import articles, drafts
 
 State = Literal["new", "passed", "held"]
@@ -39,6 +40,7 @@ def save_draft(connection: Connection, stored: StoredArticle, recipe: str, extra
     values = {"version": stored.version, "recipe": recipe, "extraction": extraction, "state": "new", "reason": None}
     statement = insert(connection, drafts).values(article_key=stored.key, **values)
     connection.execute(statement.on_conflict_do_update(index_elements=["article_key"], set_=values))
+    note_objects(connection, {stored.key: extraction})
     return True
 
 

@@ -1,17 +1,19 @@
 """What the store holds, in counts."""
 
 from dataclasses import dataclass
+from datetime import datetime
 
-from sqlalchemy import Connection, func, select
+from sqlalchemy import Connection, desc, func, select
 
 from keste.store.articles import from_source
-from keste.store.schema import articles, drafts, facts
+from keste.store.schema import articles, drafts, facts, pages, signatures
 
 
 @dataclass(frozen=True)
 class SourceCounts:
     source: str | None
     articles: int
+    stories: int  # Near-duplicates count as one.
     tabulated: int
     quarantined: int
     facts: int
@@ -19,31 +21,33 @@ class SourceCounts:
 
 @dataclass(frozen=True)
 class Stopped:
-    """An article that a quality gate stopped, before extraction or before publishing."""
+    """An article that could not be fetched, or that a quality gate stopped."""
 
-    key: str
     id: str
-    title: str | None
+    url: str | None
     reason: str
+    at: datetime
 
 
 def count_by_source(connection: Connection) -> list[SourceCounts]:
     by_source = select(facts.c.source, func.count()).group_by(facts.c.source)
-    fact_counts = dict(connection.execute(by_source).tuples().all())
-    counts = (func.count(), func.count(articles.c.extraction), func.count(articles.c.quarantine))
-    rows = connection.execute(
-        select(articles.c.source, *counts).group_by(articles.c.source).order_by(articles.c.source)
-    )
+    fact_counts = dict(connection.execute(by_source).all())
+    stories = func.count(signatures.c.group.distinct())
+    counts = (func.count(), stories, func.count(articles.c.extraction), func.count(articles.c.quarantine))
+    query = select(articles.c.source, *counts).outerjoin(signatures).group_by(articles.c.source)
     return [
-        SourceCounts(source, total, tabulated, stopped, fact_counts.get(source, 0))
-        for source, total, tabulated, stopped in rows
+        SourceCounts(*row, facts=fact_counts.get(row.source, 0))
+        for row in connection.execute(query.order_by(articles.c.source))
     ]
 
 
 def stopped_articles(connection: Connection, limit: int) -> list[Stopped]:
+    """The latest first."""
     reason = func.coalesce(articles.c.quarantine, drafts.c.reason)
-    query = select(articles.c.key, articles.c.id, articles.c.title, reason).outerjoin(drafts).where(reason.is_not(None))
-    return [Stopped(*row) for row in connection.execute(query.order_by(articles.c.stored_at.desc()).limit(limit))]
+    stored = select(articles.c.id, articles.c.url, reason, articles.c.stored_at.label("at")).outerjoin(drafts)
+    crawled = select(pages.c.id, pages.c.url, pages.c.state + ": " + pages.c.reason, pages.c.changed_at)
+    both = stored.where(reason.is_not(None)).union_all(crawled.where(pages.c.state.in_(("quarantined", "failed"))))
+    return [Stopped(*row) for row in connection.execute(both.order_by(desc("at")).limit(limit))]
 
 
 def latest_with_facts(connection: Connection, source: str | None, limit: int) -> list[str]:

@@ -3,13 +3,16 @@
 from datetime import UTC, datetime
 
 from sqlalchemy import (
+    BigInteger,
     Column,
     Date,
     DateTime,
     Dialect,
     Double,
     ForeignKey,
+    Index,
     Integer,
+    LargeBinary,
     MetaData,
     Table,
     Text,
@@ -131,4 +134,108 @@ checks = Table(
     Column("checked", Integer, nullable=False),
     Column("failed", Integer, nullable=False),
     Column("checked_at", Moment, nullable=False, index=True),
+)
+
+# Each article's MinHash, and the group of near-duplicates that it is in. A group is named after its first member.
+signatures = Table(
+    "signatures",
+    metadata,
+    _of_article(),
+    Column("group", Text, nullable=False, index=True),
+    Column("signature", LargeBinary, nullable=False),
+)
+
+# The first article that had each band of a signature.
+bands = Table(
+    "bands",
+    metadata,
+    Column("band", BigInteger().with_variant(Integer, "sqlite"), primary_key=True, autoincrement=False),
+    Column("article_key", Text, ForeignKey("articles.key", ondelete="CASCADE"), nullable=False, index=True),
+)
+
+# Every object that was made from an article or fetched for a page, so that removing it leaves none behind.
+made_objects = Table(
+    "made_objects",
+    metadata,
+    Column("owner", Text, primary_key=True),
+    Column("object", Text, primary_key=True, index=True),
+)
+
+# Each address that a route has listed, and how far it has got. `keste.store.pages` lists the states.
+pages = Table(
+    "pages",
+    metadata,
+    Column("key", Text, primary_key=True),
+    Column("source", Text, nullable=False),
+    Column("id", Text, nullable=False),
+    Column("url", Text, nullable=False),
+    Column("state", Text, nullable=False),
+    Column("reason", Text),
+    Column("nights", Integer, nullable=False),  # The runs in a row in which it has failed.
+    Column("listed_published", Moment),
+    Column("listed_modified", Moment),
+    Column("etag", Text),
+    Column("last_modified", Text),
+    Column("charset", Text),
+    Column("final_url", Text),
+    Column("raw", Text),  # The key of the object that holds the page, gzipped.
+    Column("parser", Text),
+    Column("parsed_with", Text),
+    Column("article_key", Text, index=True),
+    Column("queued_at", Moment, nullable=False, index=True),
+    Column("changed_at", Moment, nullable=False),
+    Column("parsed", Text),  # The article as JSON, until the gate has judged it.
+    Index("ix_pages_source_state", "source", "state", "key"),
+)
+
+# The ledger: every request, with its last status and its number of tries.
+requests = Table(
+    "requests",
+    metadata,
+    Column("number", Integer, primary_key=True),
+    Column("run_id", Text, nullable=False, index=True),
+    Column("source", Text, nullable=False),
+    Column("url", Text, nullable=False),
+    Column("status", Integer),
+    Column("tries", Integer, nullable=False),
+    Column("error", Text),
+    Column("ended_at", Moment, nullable=False),
+)
+
+# When each host may next be asked, in seconds since 1970. All tasks book their turns here.
+hosts = Table("hosts", metadata, Column("host", Text, primary_key=True), Column("next_turn", Double, nullable=False))
+
+# One source in one run.
+crawls = Table(
+    "crawls",
+    metadata,
+    Column("run_id", Text, primary_key=True),
+    Column("source", Text, primary_key=True),
+    Column("started_at", Moment, nullable=False, index=True),
+    Column("ended_at", Moment),
+    Column("watermark", Moment),  # The newest article that its routes listed. A backfill has none.
+    Column("gap_start", Moment),  # A stretch that no route has covered, in this run or since.
+    Column("gap_end", Moment),
+    Column("stored", Integer, nullable=False),
+)
+
+# What went wrong in a crawl. A `stop` ends its requests and fails it, a `problem` fails it, a `warning` neither.
+crawl_notes = Table(
+    "crawl_notes",
+    metadata,
+    Column("run_id", Text, primary_key=True),
+    Column("source", Text, primary_key=True),
+    Column("message", Text, primary_key=True),
+    Column("level", Text, nullable=False),
+)
+
+# The Parquet file of each day of a crawled source. `revision` counts the changes to that day, `written` those in it.
+corpus_files = Table(
+    "corpus_files",
+    metadata,
+    Column("source", Text, primary_key=True),
+    Column("day", Date, primary_key=True),
+    Column("revision", Integer, nullable=False),
+    Column("written", Integer, nullable=False),
+    Column("object", Text),
 )

@@ -4,16 +4,15 @@ Each step asks the database what is not yet done, so any step can be killed and 
 """
 
 import logging
-import math
 from collections import Counter
 
-from keste.batching import batched
+from keste.batching import MOST_SHARDS, batched, key_ranges
 from keste.errors import QualityError
 from keste.extraction.pipeline import Pipeline
 from keste.extraction.recipe import Recipe
 from keste.extraction.records import fact_records
-from keste.kazakh.dates import today
 from keste.formats.jsonl import read_extraction, to_json
+from keste.kazakh.dates import today
 from keste.store.articles import has_articles, load_articles, set_quarantine
 from keste.store.checks import save_checks
 from keste.store.drafts import Draft, State, drafts_in, save_draft, set_state, waiting_keys
@@ -28,7 +27,6 @@ log = logging.getLogger(__name__)
 
 Shard = tuple[str, str]  # The first and last key.
 
-_MOST_SHARDS = 512  # Airflow maps a task 1,024 times at most.
 _CHECKED_AT_ONCE = 500
 _SAVED_AT_ONCE = 25
 
@@ -40,8 +38,7 @@ def preprocess(store: Store, recipe: Recipe, run_id: str, shard_size: int) -> li
             log.info("The store is empty: adding the %d sample articles.", ingest_sample(store)["new"])
         waiting = waiting_keys(connection, recipe.fingerprint())
     passed = [key for keys in batched(waiting, _CHECKED_AT_ONCE) for key in _check_articles(store, keys, run_id)]
-    size = max(shard_size, math.ceil(len(passed) / _MOST_SHARDS))
-    shards = [(keys[0], keys[-1]) for keys in batched(passed, size)]
+    shards = key_ranges(passed, shard_size, MOST_SHARDS)
     log.info(
         "%d articles to extract in %d shards; %d quarantined.", len(passed), len(shards), len(waiting) - len(passed)
     )

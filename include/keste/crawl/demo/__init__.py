@@ -1,0 +1,1 @@
+"""A demo newspaper on loopback, built like egemen.kz."""

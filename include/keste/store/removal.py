@@ -1,0 +1,52 @@
+"""Find and delete all that was made from an article."""
+
+from collections.abc import Collection, Mapping
+
+from sqlalchemy import Connection, delete, select, update
+
+from keste.store.corpus_files import mark_changed
+from keste.store.database import insert
+from keste.store.schema import articles, made_objects, pages
+
+
+def note_objects(connection: Connection, objects: Mapping[str, str]) -> None:
+    """Record an object for each owner, which is an article's key or a page's."""
+    if rows := [{"owner": owner, "object": key} for owner, key in objects.items()]:
+        connection.execute(insert(connection, made_objects).on_conflict_do_nothing(), rows)
+
+
+def page_keys(connection: Connection, article_keys: Collection[str], name: str) -> list[str]:
+    """The pages that these articles came from, and any of that id or address that never became one."""
+    is_named = (
+        pages.c.article_key.in_(article_keys)
+        | pages.c.key.in_(article_keys)
+        | (pages.c.id == name)
+        | (pages.c.url == name)
+    )
+    return list(connection.scalars(select(pages.c.key).where(is_named, pages.c.state != "removed")))
+
+
+def objects_only_of(connection: Connection, owners: Collection[str]) -> list[str]:
+    """Two owners with the same content share one object, which stays while either does."""
+    others = made_objects.alias()
+    is_shared = (
+        select(others.c.owner).where(others.c.object == made_objects.c.object, others.c.owner.not_in(owners)).exists()
+    )
+    return list(
+        connection.scalars(select(made_objects.c.object).where(made_objects.c.owner.in_(owners), ~is_shared).distinct())
+    )
+
+
+def delete_records(connection: Connection, owners: Collection[str]) -> None:
+    """The pages stay as empty markers, so that the next crawl does not bring the article back."""
+    mark_changed(connection, list(connection.scalars(select(pages.c.article_key).where(pages.c.key.in_(owners)))))
+    connection.execute(delete(articles).where(articles.c.key.in_(owners)))
+    connection.execute(delete(made_objects).where(made_objects.c.owner.in_(owners)))
+    connection.execute(
+        update(pages).where(pages.c.key.in_(owners)).values(state="removed", raw=None, parsed=None, reason=None)
+    )
+
+
+def removed_among(connection: Connection, article_keys: Collection[str]) -> set[str]:
+    query = select(pages.c.article_key).where(pages.c.article_key.in_(article_keys), pages.c.state == "removed")
+    return set(connection.scalars(query))
