@@ -23,3 +23,7 @@ class QualityError(KesteError):
 
 class CrawlError(KesteError):
     """A site cannot be crawled any further tonight."""
+
+
+class JudgeError(KesteError):
+    """The judge of Journalistic Value gave no usable answer."""

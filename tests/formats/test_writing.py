@@ -52,7 +52,14 @@ def test_markdown_keeps_a_pipe_in_its_cell(result):
 def test_jsonl_has_one_line_an_article_and_reads_back(result):
     first, second = written("jsonl", result, Refusal("b", "the text is empty")).decode().splitlines()
     assert read_extraction(first) == result.extraction
-    assert json.loads(second) == {"id": "b", "facts": [], "tables": [], "removed": [], "error": "the text is empty"}
+    assert json.loads(second) == {
+        "id": "b",
+        "facts": [],
+        "tables": [],
+        "removed": [],
+        "repeats": [],
+        "error": "the text is empty",
+    }
 
 
 def test_csv_has_typed_numbers_and_no_formula(result):

@@ -99,7 +99,7 @@ def load_sources(own_file: Path | None = None) -> dict[str, Source]:
 
 def _validated(name: str, fields: dict[str, Any], file: Path | None) -> Source:
     try:
-        return Source(**fields | {"name": name})
+        return Source.model_validate(fields | {"name": name})
     except ValidationError as error:
         first = error.errors()[0]
         raise InputError(f"{file}: {name}.{'.'.join(map(str, first['loc']))}: {first['msg']}") from error

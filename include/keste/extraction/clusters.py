@@ -13,7 +13,7 @@ MOST_CLUSTERS = 8
 def find_clusters(vectors: Vectors, chunks: list[range]) -> list[list[int]]:
     """The sentences of each theme, in the order of the text."""
     means = np.array([vectors[chunk].mean(axis=0) for chunk in chunks])
-    clusters = defaultdict(list)
+    clusters: dict[int, list[int]] = defaultdict(list)
     for label, chunk in zip(_labels(means), chunks, strict=True):
         clusters[label] += chunk
     return list(clusters.values())

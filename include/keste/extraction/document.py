@@ -4,11 +4,12 @@ from bisect import bisect_right
 from dataclasses import dataclass
 from functools import cached_property
 
-from keste.kazakh.cleaning import clean
+from keste.extraction.ablations import Ablation
+from keste.kazakh.cleaning import as_given, clean
 from keste.kazakh.figure import Figure
 from keste.kazakh.grammar import find_figures
 from keste.kazakh.periods import find_periods
-from keste.kazakh.sentences import Range, split_sentences, split_words
+from keste.kazakh.sentences import Range, split_at_stops, split_sentences, split_words
 from keste.types.article import Article
 from keste.types.fact import Span
 
@@ -42,11 +43,11 @@ class Sentence:
 
 
 class Document:
-    def __init__(self, article: Article) -> None:
+    def __init__(self, article: Article, ablation: Ablation | None = None) -> None:
         self.article = article
-        self._clean = clean(article.text)
+        self._clean = (as_given if ablation == "no_normalisation" else clean)(article.text)
         self.text = self._clean.text
-        ranges = split_sentences(self.text)
+        ranges = (split_at_stops if ablation == "plain_sentences" else split_sentences)(self.text)
         self.sentences = [Sentence(at, start, self.text[start:end]) for at, (start, end) in enumerate(ranges)]
 
     @cached_property

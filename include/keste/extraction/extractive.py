@@ -8,27 +8,31 @@ from keste.extraction.document import Document
 from keste.extraction.linker.linker import Link, Linker
 from keste.kazakh.change import direction_of
 from keste.kazakh.periods import named_years, to_iso
-from keste.types.fact import Fact, Kind, Period, Span, Value
+from keste.types.fact import Entity, Fact, Kind, Period, Span, Value
 
 
 class ExtractiveEngine:
     def __init__(self, weights: Path) -> None:
         self._linker = Linker(weights)
 
-    def find_facts(self, documents: Sequence[Document]) -> list[list[Fact]]:
-        linked = self._linker.link(documents)
+    def find_facts(self, documents: Sequence[Document], *, use_names: bool = True) -> list[list[Fact]]:
+        linked = self._linker.link(documents, use_names=use_names)
         return [
             [_fact(document, link) for link in found.links] for document, found in zip(documents, linked, strict=True)
         ]
 
+    def find_names(self, document: Document) -> Sequence[Entity]:
+        return self._linker.link([document], whole=True)[0].entities
+
 
 def _fact(document: Document, link: Link) -> Fact:
-    figure = link.figure
+    figure, kind = link.figure, _kind(document, link)
     span = document.span(figure.start, figure.end)
-    high = None if figure.high is None else _plain(figure.high)
-    value = Value(span.text, span.start, span.end, _plain(figure.number), high, figure.bound, figure.unit)
-    period = link.period and _period(document, link.period, future=link.status != "reported")
-    return Fact(value, link.subject, link.event, period, link.scope, link.status, _kind(document, link), link.sector)
+    ends = [number for number in (figure.number, figure.high) if number is not None]
+    low, *high = map(_plain, sorted(map(abs, ends)) if kind == "down" else ends)  # `(-3%)` is a fall of 3%.
+    value = Value(span.text, span.start, span.end, low, high[0] if high else None, figure.bound, figure.unit)
+    period = _period(document, link.period, future=link.status != "reported") if link.period else None
+    return Fact(value, link.subject, link.event, period, link.scope, link.status, kind, link.sector)
 
 
 def _kind(document: Document, link: Link) -> Kind:

@@ -1,9 +1,14 @@
 """The stages in order: from articles to verified facts and tables."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from copy import copy
+from dataclasses import replace
 from functools import cached_property
 from typing import TYPE_CHECKING
 
+from keste.extraction.ablations import Ablation
+from keste.extraction.anchors import find_anchors
+from keste.extraction.chunks import find_chunks
 from keste.extraction.document import Document, Sentence
 from keste.extraction.recipe import Recipe
 from keste.extraction.repeats import without_repeats
@@ -13,6 +18,7 @@ from keste.extraction.tables.static import static_table
 from keste.extraction.themes import ThemeFinder
 from keste.extraction.verification.facts import verify_facts
 from keste.types.article import Article
+from keste.types.fact import Fact
 from keste.types.table import Extraction, Table
 
 if TYPE_CHECKING:
@@ -32,7 +38,13 @@ class Pipeline:
     def extract(self, articles: Iterable[Article]) -> Iterator[Extraction]:
         """One extraction an article, in order."""
         for batch in _batches(articles):
-            yield from self._extract([Document(article) for article in batch])
+            yield from self._extract([Document(article, self.recipe.ablation) for article in batch])
+
+    def ablated(self, ablation: Ablation) -> "Pipeline":
+        """The same pipeline less one part. It shares the loaded models."""
+        other = copy(self)
+        other.recipe = replace(self.recipe, ablation=ablation)
+        return other
 
     @cached_property
     def _engine(self) -> "ExtractiveEngine":
@@ -41,22 +53,39 @@ class Pipeline:
         return ExtractiveEngine(self.recipe.weights)
 
     def _extract(self, documents: list[Document]) -> Iterator[Extraction]:
-        has_figures = any(document.figures for document in documents)
-        proposed = self._engine.find_facts(documents) if has_figures else [[] for _ in documents]
+        proposed = self._propose(documents)
         verified = [verify_facts(document, facts) for document, facts in zip(documents, proposed, strict=True)]
         cells = [
             [fact_cells(document, fact) for fact in without_repeats(document, facts)]
             for document, (facts, _) in zip(documents, verified, strict=True)
         ]
         tables = self._tables(documents, cells)
-        for document, own_cells, own_tables, (_, removed) in zip(documents, cells, tables, verified, strict=True):
-            yield Extraction(document.article.id, tuple(c.fact for c in own_cells), tuple(own_tables), tuple(removed))
+        for document, own_cells, own_tables, (facts, removed) in zip(documents, cells, tables, verified, strict=True):
+            kept = dict.fromkeys(each.fact for each in own_cells)
+            repeats = tuple(fact.value for fact in facts if fact.value and fact not in kept)
+            yield Extraction(document.article.id, tuple(kept), tuple(own_tables), tuple(removed), repeats)
+
+    def _propose(self, documents: list[Document]) -> list[list[Fact]]:
+        if not any(document.figures for document in documents):
+            return [[] for _ in documents]
+        proposed = self._engine.find_facts(documents, use_names=self.recipe.ablation != "no_ner")
+        if self.recipe.ablation == "literal_filters":
+            return [self._filtered_literally(*pair) for pair in zip(documents, proposed, strict=True)]
+        return proposed
+
+    def _filtered_literally(self, document: Document, facts: list[Fact]) -> list[Fact]:
+        chunks = find_chunks(self._themes.embed(document.sentences), literal=True) if facts else []
+        anchors = find_anchors(document, self._engine.find_names(document), literal=True) if chunks else []
+        kept = [sentence for sentence in anchors if any(sentence.index in chunk for chunk in chunks)]
+        return [fact for fact in facts if fact.value and document.sentence_of(fact.value) in kept]
 
     def _tables(self, documents: list[Document], cells: list[list[FactCells]]) -> list[list[Table]]:
         tables = [[static_table(own)] if own and "static" in self.recipe.regimes else [] for own in cells]
         if "dynamic" in self.recipe.regimes:
             holding = [_by_sentence(document, own) for document, own in zip(documents, cells, strict=True)]
-            all_themes = self._themes.find_themes([list(sentences) for sentences in holding])
+            texts = [list(sentences) for sentences in holding]
+            is_clustered = self.recipe.ablation != "no_clustering"
+            all_themes = self._themes.find_themes(texts) if is_clustered else [[text] for text in texts]
             for own_tables, sentences, themes in zip(tables, holding, all_themes, strict=True):
                 for theme in themes:
                     own_tables += dynamic_tables([cells for sentence in theme for cells in sentences[sentence]])

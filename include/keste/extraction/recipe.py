@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Literal, Self, get_args
 
 from keste.errors import InputError, ModelError
+from keste.extraction.ablations import Ablation
 from keste.extraction.linker.config import BUNDLED
 from keste.types.table import REGIMES, Regime
 
@@ -22,6 +23,7 @@ class Recipe:
     engine: Engine = "extractive"
     regimes: tuple[Regime, ...] = REGIMES
     weights: Path = BUNDLED
+    ablation: Ablation | None = None
 
     def __post_init__(self) -> None:
         if self.engine not in ENGINES:
@@ -37,7 +39,7 @@ class Recipe:
 
     def fingerprint(self) -> str:
         """Stored results with another fingerprint are out of date."""
-        hashed = hashlib.sha256(repr((RULES_VERSION, self.engine, self.regimes)).encode())
+        hashed = hashlib.sha256(repr((RULES_VERSION, self.engine, self.regimes, self.ablation)).encode())
         for name in _WEIGHT_FILES:
             hashed.update((self.weights / name).read_bytes())
         return hashed.hexdigest()[:16]

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from keste.extraction.chunks import FEWEST_SENTENCES, find_chunks
+from keste.extraction.chunks import FEWEST_SENTENCES, Vectors, find_chunks
 from keste.extraction.clusters import find_clusters
 from keste.extraction.document import Sentence
 
@@ -22,17 +22,18 @@ class ThemeFinder:
         """For each text, its sentences by theme. Each sentence is in exactly one."""
         # Too few sentences for two chunks are one theme, whatever their embeddings say.
         long_enough = [sentences if len(sentences) >= 2 * FEWEST_SENTENCES else () for sentences in texts]
-        wanted = [sentence.text for sentences in long_enough for sentence in sentences]
-        vectors = np.asarray(
-            self._model.encode(wanted, batch_size=16, normalize_embeddings=True, show_progress_bar=False)
-            if wanted
-            else []
-        )
+        vectors = self.embed([sentence for sentences in long_enough for sentence in sentences])
         themes = []
         for sentences, own in zip(texts, np.split(vectors, np.cumsum([len(s) for s in long_enough])), strict=False):
             clusters = find_clusters(own, find_chunks(own)) if len(own) else [list(range(len(sentences)))]
             themes.append([[sentences[at] for at in cluster] for cluster in clusters if cluster])
         return themes
+
+    def embed(self, sentences: Sequence[Sentence]) -> Vectors:
+        if not sentences:
+            return np.empty((0, 0), np.float32)
+        texts = [sentence.text for sentence in sentences]
+        return np.asarray(self._model.encode(texts, batch_size=16, normalize_embeddings=True, show_progress_bar=False))
 
     @cached_property
     def _model(self) -> "SentenceTransformer":

@@ -33,7 +33,7 @@ def read_with_records(paths: Iterable[str | Path]) -> Iterator[tuple[Record, Art
 def to_article(record: Record) -> Article | Refusal:
     fields = record.fields
     details = {name: _detail(fields.get(name)) for name in _DETAILS}
-    article_id = _detail(fields.get("id")) or details["url"] or Path(record.where).name
+    article_id = record_id(record) or Path(record.where).name
     text = fields.get("text")
     if record.fault or not isinstance(text, str):
         cause = (
@@ -47,6 +47,10 @@ def to_article(record: Record) -> Article | Refusal:
     except ValueError as error:
         return Refusal(article_id, str(error), record.where)
     return Article(text, article_id, published=published, **details)
+
+
+def record_id(record: Record) -> str | None:
+    return _detail(record.fields.get("id")) or _detail(record.fields.get("url"))
 
 
 def _detail(value: object) -> str | None:

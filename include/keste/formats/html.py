@@ -20,9 +20,9 @@ class Segment:
     is_source: bool
 
 
-def asset(name: str) -> Markup:
+def asset(name: str, package: str = "keste.formats") -> Markup:
     """One of Keste's own style sheets or scripts."""
-    return Markup((files("keste.formats") / "templates" / name).read_text(encoding="utf-8"))
+    return Markup((files(package) / "templates" / name).read_text(encoding="utf-8"))
 
 
 def content_policy(script: str) -> str:
@@ -40,7 +40,9 @@ def environment(*loaders: BaseLoader) -> Environment:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    templates.globals.update(asset=asset, content_policy=content_policy, segments=segments)
+    templates.globals.update(
+        page_script=asset("trace.js"), asset=asset, content_policy=content_policy, segments=segments
+    )
     templates.filters["ranges"] = _ranges
     templates.tests["web_address"] = lambda url: str(url).lower().startswith(("http://", "https://"))
     return templates

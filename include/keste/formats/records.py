@@ -38,12 +38,15 @@ class Record:
     fault: str | None = None
 
 
-def read_records(path: str | Path) -> Iterator[Record]:
-    """The format goes by the extension. With none that is known, text that opens like JSON is JSON."""
+def read_records(path: str | Path, wanted: Sequence[str] = ("text",)) -> Iterator[Record]:
+    """The format goes by the extension. With none that is known, text that opens like JSON is JSON.
+
+    A header, or a JSON record, is known by having one of the `wanted` fields.
+    """
     name = "standard input" if path == STANDARD_INPUT else str(path)
     data, suffix = _read_bytes(path, name), Path(path).suffix.lower()
     if suffix in (".xlsx", ".xlsm"):
-        return _workbook(name, data)
+        return _workbook(name, data, wanted)
     if suffix in (".xls", ".doc", ".docx", ".pdf", ".ods", ".gz", ".zip"):
         raise InputError(f"{name}: {suffix} files are not read; save it as JSON Lines, CSV, xlsx, HTML or plain text")
     if suffix in (".html", ".htm"):
@@ -52,9 +55,9 @@ def read_records(path: str | Path) -> Iterator[Record]:
         return iter([Record(name, {"id": Path(path).stem} | read_page(data))])
     text: str = webencodings.decode(data, "utf-8")[0]
     if suffix in (".csv", ".tsv"):
-        return _delimited(name, text)
+        return _delimited(name, text, wanted)
     if suffix in (".json", ".jsonl", ".ndjson") or (suffix != ".txt" and re.match(r'\s*(\[\s*)?\{\s*"', text)):
-        return _json(name, text)
+        return _json(name, text, wanted)
     return iter([Record(name, {"id": "stdin" if path == STANDARD_INPUT else Path(path).stem, "text": text})])
 
 
@@ -87,7 +90,7 @@ def _named(pairs: Iterable[tuple[object, object]]) -> dict[str, object]:
     return {_field_name(header): value for header, value in by_rank}
 
 
-def _json(name: str, text: str) -> Iterator[Record]:
+def _json(name: str, text: str, wanted: Sequence[str]) -> Iterator[Record]:
     if not text.strip():
         raise InputError(f"{name}: the file is empty")
     try:
@@ -97,7 +100,7 @@ def _json(name: str, text: str) -> Iterator[Record]:
             raise InputError(f"{name}: not valid JSON: {error}") from error
         lines = enumerate(re.split(r"\r\n?|\n", text), 1)
         return (_json_line(f"{name}:{number}", line) for number, line in lines if line.strip())
-    if isinstance(whole, dict) and "text" not in _named(whole.items()):
+    if isinstance(whole, dict) and not _is_header(list(whole), wanted):
         lists = [value for value in whole.values() if isinstance(value, list) and value and isinstance(value[0], dict)]
         whole = lists[0] if len(lists) == 1 else whole
     return (
@@ -116,24 +119,24 @@ def _json_record(where: str, item: object) -> Record:
     return Record(where, _named(item.items())) if isinstance(item, dict) else Record(where, {}, "not a JSON object")
 
 
-def _delimited(name: str, text: str) -> Iterator[Record]:
-    """The separator is the one that makes `text` a column of its own among the most others."""
+def _delimited(name: str, text: str, wanted: Sequence[str]) -> Iterator[Record]:
+    """The separator is the one that makes a wanted field a column of its own among the most others."""
     csv.field_size_limit(MOST_BYTES)
 
     def header_width(separator: str) -> int:
         rows = csv.reader(text[:100_000].splitlines()[:_HEADER_ROWS], delimiter=separator)
-        return next((len(row) for row in rows if _is_header(row)), 0)
+        return next((len(row) for row in rows if _is_header(row, wanted)), 0)
 
     reader = csv.reader(io.StringIO(text, newline=""), delimiter=max(",;\t|", key=header_width), strict=True)
     try:
-        yield from _table(name, reader)
+        yield from _table(name, reader, wanted)
     except csv.Error as error:
         yield Record(
             f"{name}:{reader.line_num}", {}, f"a quotation mark is out of place ({error}); the rest was not read"
         )
 
 
-def _workbook(name: str, data: bytes) -> Iterator[Record]:
+def _workbook(name: str, data: bytes, wanted: Sequence[str]) -> Iterator[Record]:
     from openpyxl import load_workbook
 
     try:
@@ -144,21 +147,27 @@ def _workbook(name: str, data: bytes) -> Iterator[Record]:
     for sheet in workbook.worksheets:
         sheet.reset_dimensions()  # Some programs save a wrong size, and rows past it would be lost.
     sheets = [
-        s for s in workbook.worksheets if any(map(_is_header, s.iter_rows(max_row=_HEADER_ROWS, values_only=True)))
+        s
+        for s in workbook.worksheets
+        if any(_is_header(row, wanted) for row in s.iter_rows(max_row=_HEADER_ROWS, values_only=True))
     ]
     for sheet in sheets or workbook.worksheets[:1]:
-        yield from _table(f"{name}:{sheet.title}" if len(sheets) > 1 else name, sheet.iter_rows(values_only=True))
+        yield from _table(
+            f"{name}:{sheet.title}" if len(sheets) > 1 else name, sheet.iter_rows(values_only=True), wanted
+        )
 
 
-def _is_header(row: Sequence[object]) -> bool:
-    return "text" in map(_field_name, row)
+def _is_header(row: Sequence[object], wanted: Sequence[str]) -> bool:
+    return any(_field_name(cell) in wanted for cell in row)
 
 
-def _table(name: str, rows: Iterable[Sequence[object]]) -> Iterator[Record]:
+def _table(name: str, rows: Iterable[Sequence[object]], wanted: Sequence[str]) -> Iterator[Record]:
     numbered = enumerate(rows, 1)
-    header = next((row for _, (_, row) in zip(range(_HEADER_ROWS), numbered, strict=False) if _is_header(row)), None)
+    header = next(
+        (row for _, (_, row) in zip(range(_HEADER_ROWS), numbered, strict=False) if _is_header(row, wanted)), None
+    )
     if header is None:
-        raise InputError(f"{name}: no column is headed `text` in the first {_HEADER_ROWS} rows")
+        raise InputError(f"{name}: no column is headed `{wanted[0]}` in the first {_HEADER_ROWS} rows")
     for number, row in numbered:
         filled = [at for at, cell in enumerate(row) if cell is not None and str(cell).strip()]
         if filled and filled[-1] >= len(header):

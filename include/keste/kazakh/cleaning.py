@@ -58,6 +58,11 @@ def clean(original: str) -> CleanText:
     return CleanText(original, text, starts, ends)
 
 
+def as_given(original: str) -> CleanText:
+    """No cleaning, but for the one letter that would shift offsets in lower case."""
+    return CleanText(original, original.replace("İ", "І"), range(len(original)), range(1, len(original) + 1))
+
+
 def _shrunk(run: str) -> str:
     if run == "\r\n":
         return "\n"

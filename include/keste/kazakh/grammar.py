@@ -147,6 +147,8 @@ def _with_sign(sentence: str, text: str, figure: Figure) -> Figure:
     before = text[max(0, figure.start - 8) : figure.start]
     if before[-1:] in PREFIXES:
         return replace(figure, start=figure.start - 1, unit=PREFIXES[before[-1]], digits=before[-1] + figure.digits)
+    if before.endswith("+"):
+        return replace(figure, start=figure.start - 1, digits="+" + figure.digits)
     # A hyphen before a count or a sum is a dash typed without its space.
     if (sign := _SIGN.search(before)) and (sign[0] != "-" or figure.unit in ("%", "pp", "other")):
         start = figure.start - len(sign[0])

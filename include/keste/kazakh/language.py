@@ -22,9 +22,11 @@ def is_kazakh(text: str) -> bool:
     if not letters or len("".join(re.findall("[Ѐ-ӿ]+", lower))) < _LEAST_CYRILLIC_SHARE * letters:
         return False
     nameless = _NAME.sub("", text[:_LETTERS_JUDGED]).lower()  # Russian news spells Kazakh names in Kazakh.
-    own, foreign = (sum(map(nameless.count, _LANGUAGE[name])) for name in ("own_letters", "foreign_letters"))
+    own, shared, foreign = (
+        sum(map(nameless.count, _LANGUAGE[f"{kind}_letters"])) for kind in ("own", "shared", "foreign")
+    )
     if foreign > _MOST_FOREIGN_SHARE * letters:
         return False
     if letters < _FEW_LETTERS:
-        return len(_RUSSIAN.findall(lower)) <= own
+        return len(_RUSSIAN.findall(lower)) <= own + shared
     return own >= _LEAST_OWN_SHARE * letters

@@ -35,6 +35,7 @@ _MENTION = re.compile(
             rf"(?:{_COUNT}|\bжарты) ?(?:жыл|ай|апта|күн|тәулік)"
             rf"(?:(?:[ыі]н)?{LOCATIVE}|(?:ы?{GENITIVE})? (?:ішінде|қорытынды)\w*"
             rf"| бұрын\w*|{ABLATIVE} (?:бері|кейін))\b",
+            rf"\b(?:соңғы|алғашқы) {_COUNT} (?:жыл|ай|апта|күн|тәулік){INFLECTION}?\b",
             rf"\b{_SHIFT} (?:жыл|ай|апта|тоқсан){INFLECTION}?\b",
             rf"\b{lexicon.any_of(_TIME['year'])}\w*|\bжыл (?:басы|соңы|аяғы)\w*|\bжартыжылды\w*",
             *(pattern.pattern for pattern in (_NOW, *_RELATIVE_DAYS.values())),
@@ -67,9 +68,11 @@ def find_periods(text: str) -> list[tuple[int, int]]:
     return [match.span() for match in _MENTION.finditer(text.lower())]
 
 
-def is_open_ended(phrase: str) -> bool:
-    """Whether the phrase is a deadline or a start, which its ISO form alone does not show."""
-    return bool(_OPEN_ENDED.search(phrase.lower()))
+def period_label(phrase: str, iso: str | None) -> str:
+    """The ISO form for a reader, but with the words of a deadline or a start, which it would hide."""
+    if iso and not _OPEN_ENDED.search(phrase.lower()):
+        return iso
+    return phrase if not iso or re.search(r"\d{4}", phrase) else f"{phrase} ({iso})"
 
 
 def named_years(text: str, published: date | None) -> list[int]:

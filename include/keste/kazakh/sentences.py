@@ -1,6 +1,7 @@
 """Split cleaned text into sentences and words."""
 
 import re
+from itertools import pairwise
 
 from keste.kazakh import lexicon
 from keste.kazakh.numerals import DIGITS
@@ -32,6 +33,12 @@ def split_sentences(text: str) -> list[Range]:
             start = match.end()
     sentences.append(_trimmed(text, start, len(text)))
     return [(start, end) for start, end in sentences if start < end]
+
+
+def split_at_stops(text: str) -> list[Range]:
+    """The plain rule, for comparison: a sentence ends at any stop that white space follows."""
+    cuts = [0, *(stop.end() for stop in re.finditer(r"[.!?]\s", text)), len(text)]
+    return [(start, end) for start, end in (_trimmed(text, *pair) for pair in pairwise(cuts)) if start < end]
 
 
 def split_words(text: str, start: int = 0, end: int | None = None) -> list[Range]:

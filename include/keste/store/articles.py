@@ -88,6 +88,10 @@ def set_quarantine(connection: Connection, stored: StoredArticle, reason: str) -
     connection.execute(update(articles).where(is_same).values(quarantine=reason))
 
 
+def stored_sources(connection: Connection) -> list[str]:
+    return sorted(filter(None, connection.scalars(select(articles.c.source).distinct())))
+
+
 def has_articles(connection: Connection) -> bool:
     return bool(connection.scalar(select(exists(select(articles.c.key)))))
 

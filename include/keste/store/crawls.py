@@ -35,11 +35,8 @@ def start_crawl(connection: Connection, run_id: str, source: str) -> Crawl:
     connection.execute(delete(crawl_notes).filter_by(run_id=run_id, source=source))
     fresh = {"started_at": datetime.now(UTC), "ended_at": None, "watermark": None, "stored": 0}
     statement = insert(connection, crawls).values(run_id=run_id, source=source, **fresh)
-    return Crawl(
-        *connection.execute(
-            statement.on_conflict_do_update(index_elements=["run_id", "source"], set_=fresh).returning(crawls)
-        ).one()
-    )
+    connection.execute(statement.on_conflict_do_update(index_elements=["run_id", "source"], set_=fresh))
+    return load_crawl(connection, run_id, source)
 
 
 def load_crawl(connection: Connection, run_id: str, source: str) -> Crawl:
@@ -58,7 +55,8 @@ def watermark_of(connection: Connection, source: str) -> datetime:
     """How far the source has been read. Until a run has read anything, it is a day before the first one started."""
     query = select(func.max(crawls.c.watermark), func.min(crawls.c.started_at)).where(crawls.c.source == source)
     read_until, first_run = connection.execute(query).one()
-    return read_until or first_run - timedelta(1)
+    watermark: datetime = read_until or first_run - timedelta(1)
+    return watermark
 
 
 def crawls_with_gaps(connection: Connection, source: str, since: datetime) -> list[Crawl]:

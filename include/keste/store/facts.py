@@ -95,3 +95,9 @@ def matching(connection: Connection, query: Select[*tuple[Any, ...]], wanted: Fa
 def _has_term(term: str, *conditions: ColumnElement[bool]) -> ColumnElement[bool]:
     holders = select(fact_terms.c.article_key, fact_terms.c.position).where(fact_terms.c.term == term, *conditions)
     return tuple_(facts.c.article_key, facts.c.position).in_(holders)
+
+
+def facts_a_day(connection: Connection, wanted: FactFilter) -> dict[date, int]:
+    """By the day of publication. Articles with none are left out."""
+    counts = select(facts.c.published, func.count()).where(facts.c.published.is_not(None)).group_by(facts.c.published)
+    return dict(connection.execute(matching(connection, counts, wanted)).all())

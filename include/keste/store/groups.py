@@ -17,7 +17,7 @@ def group_articles(connection: Connection, texts: Mapping[str, str]) -> None:
     own_bands = {key: bands_of(signature) for key, signature in hashes.items()}
     connection.execute(delete(bands).where(bands.c.article_key.in_(texts)))
     wanted = [band for each in own_bands.values() for band in each]
-    holders = dict(connection.execute(select(bands).where(bands.c.band.in_(wanted))).all())
+    holders = dict(connection.execute(select(bands.c.band, bands.c.article_key).where(bands.c.band.in_(wanted))).all())
     known = connection.execute(
         select(signatures).where(signatures.c.article_key.in_({*holders.values(), *texts}))
     ).all()

@@ -139,5 +139,7 @@ def _keys(
 ) -> list[str]:
     query = select(pages.c.key).where(pages.c.source == source, condition)
     return list(
-        connection.scalars((query.where(pages.c.key.between(*between)) if between else query).order_by(pages.c.key))
+        connection.scalars(
+            (query.where(pages.c.key.between(between[0], between[1])) if between else query).order_by(pages.c.key)
+        )
     )

@@ -239,3 +239,32 @@ corpus_files = Table(
     Column("written", Integer, nullable=False),
     Column("object", Text),
 )
+
+# Labelled files, by the names that users gave them.
+datasets = Table(
+    "datasets",
+    metadata,
+    Column("name", Text, primary_key=True),
+    Column("object", Text, nullable=False),
+    Column("articles", Integer, nullable=False),
+    Column("labels", Text, nullable=False),  # facts or tables
+    Column("added_at", Moment, nullable=False),
+)
+
+# Answers that were costly to get, by a digest of all that decides them.
+cache = Table("cache", metadata, Column("key", Text, primary_key=True), Column("value", Text, nullable=False))
+
+evaluations = Table(
+    "evaluations",
+    metadata,
+    Column("run_id", Text, primary_key=True),
+    Column("made_at", Moment, nullable=False, index=True),
+    Column("benchmark", Text, nullable=False),
+    Column("dataset", Text, nullable=False),  # This, `predictions` and `report` are keys of objects.
+    Column("system", Text, nullable=False),  # serving or candidate
+    Column("predictions", Text, nullable=False),
+    Column("report", Text, nullable=False),
+    Column("verdict", Text),
+    Column("coverage", Double),
+    Column("accuracy", Double),
+)

@@ -53,6 +53,6 @@ def train_linker(
 def _epochs(facts: list[FactExample], tags: list[TagExample], count: int) -> list[FactExample | TagExample]:
     ordered: list[FactExample | TagExample] = []
     for epoch in range(count):
-        examples = [*facts, *tags[epoch::count]]
+        examples: list[FactExample | TagExample] = [*facts, *tags[epoch::count]]
         ordered += random.sample(examples, len(examples))
     return ordered

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal, get_args
 
-from keste.types.fact import Fact
+from keste.types.fact import Fact, Value
 
 Regime = Literal["static", "dynamic"]
 REGIMES: tuple[Regime, ...] = get_args(Regime)
@@ -33,13 +33,16 @@ class Removal:
 
     field: str
     text: str
-    figure: str
+    figure: Value | None
     reason: str
 
 
 @dataclass(frozen=True)
 class Extraction:
+    """`repeats` are the figures that only say an earlier fact again."""
+
     id: str
     facts: tuple[Fact, ...] = ()
     tables: tuple[Table, ...] = ()
     removed: tuple[Removal, ...] = ()
+    repeats: tuple[Value, ...] = ()

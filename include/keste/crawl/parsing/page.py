@@ -99,7 +99,7 @@ def _by_general_extractor(tree: html.HtmlElement) -> list[str]:
     from trafilatura import extract
 
     chosen = _letters(extract(_markup(tree), include_comments=False) or "")
-    paragraphs = read_body(_markup(tree.body)).paragraphs if chosen else []
+    paragraphs = read_body(_markup(tree.body)).paragraphs if chosen and tree.body is not None else []
     kept, position = [], 0
     for paragraph in paragraphs:
         at = chosen.find(letters := _letters(paragraph), position)

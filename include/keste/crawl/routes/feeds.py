@@ -1,6 +1,7 @@
 """RSS and Atom."""
 
-from bs4 import BeautifulSoup, SoupStrainer
+from bs4 import BeautifulSoup
+from bs4.filter import SoupStrainer
 from lxml import etree
 from yarl import URL
 

@@ -1,6 +1,6 @@
 """The small network on top of the encoder. It reads the words once, and again from each figure's point of view."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import torch
 from torch import Tensor, nn
@@ -37,6 +37,13 @@ class FigureScores:
     subject: Tensor
     spans: dict[str, Tensor]  # Column 0 is "none"; column 1 + place * LONGEST_SPAN + n is n + 1 words from a place.
     choices: dict[str, Tensor]
+
+
+def without_names(words: WordStates) -> WordStates:
+    """The same words, all tagged as no name."""
+    nameless = torch.full_like(words.tags, IMPOSSIBLE)
+    nameless[:, TAGS.index("O")] = 0
+    return replace(words, tags=nameless)
 
 
 class Head(nn.Module):

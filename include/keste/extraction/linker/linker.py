@@ -8,7 +8,7 @@ import torch
 
 from keste.extraction.document import Document
 from keste.extraction.linker.decoding import best_span, best_subject, tagged_names, with_paired_marks
-from keste.extraction.linker.head import FigureScores, WordStates
+from keste.extraction.linker.head import FigureScores, WordStates, without_names
 from keste.extraction.linker.network import LinkerNetwork
 from keste.extraction.linker.reading import Reading, sentences_to_read
 from keste.extraction.pretrained import best_device
@@ -47,7 +47,7 @@ class Linker:
         self._network = LinkerNetwork.load(folder).to(best_device())
 
     @torch.inference_mode()
-    def link(self, documents: Sequence[Document], *, whole: bool = False) -> list[Linked]:
+    def link(self, documents: Sequence[Document], *, whole: bool = False, use_names: bool = True) -> list[Linked]:
         """Read what the figures need, or the `whole` of each document where all its names are wanted."""
         readings = {
             at: self._network.read(document, sentences)
@@ -58,7 +58,8 @@ class Linker:
         for (at, reading), words in zip(readings.items(), self._network(list(readings.values())), strict=True):
             names = [(_quote(reading, name), kind) for name, kind in tagged_names(words.tags)]
             entities = tuple(Entity(span.text, span.start, span.end, kind) for span, kind in names)
-            linked[at] = Linked(tuple(self._links(reading, words)), entities)
+            told = words if use_names else without_names(words)
+            linked[at] = Linked(tuple(self._links(reading, told)), entities)
         return linked
 
     def _links(self, reading: Reading, words: WordStates) -> Iterator[Link]:

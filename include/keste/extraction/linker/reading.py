@@ -42,7 +42,8 @@ class Reading:
 
 def sentences_to_read(document: Document, config: LinkerConfig) -> list[Sentence]:
     """Those with a figure, the one before each, the first, and earlier ones in reach that name a place or time."""
-    chosen, reach, needs_previous = [], 0, False
+    chosen: list[Sentence] = []
+    reach, needs_previous = 0, False
     for sentence in reversed(document.sentences):
         is_opening = sentence.index == 0 and bool(chosen)
         if sentence.figures or needs_previous or is_opening or (reach > 0 and has_surface_cue(sentence)):
@@ -55,9 +56,8 @@ def sentences_to_read(document: Document, config: LinkerConfig) -> list[Sentence
 def read(
     document: Document, sentences: Sequence[Sentence], tokenizer: PreTrainedTokenizerBase, config: LinkerConfig
 ) -> Reading:
-    encoded = tokenizer(
-        [s.text for s in sentences], add_special_tokens=False, return_offsets_mapping=True, verbose=False
-    )
+    texts = [_in_usual_case(sentence.text) for sentence in sentences]
+    encoded = tokenizer(texts, add_special_tokens=False, return_offsets_mapping=True, verbose=False)
     token_ends = np.array(
         [s.start + end for s, offsets in zip(sentences, encoded["offset_mapping"], strict=True) for _, end in offsets]
     )
@@ -77,6 +77,11 @@ def read(
         figure_words=torch.tensor([(span[0], span[-1]) for span in figure_words], dtype=torch.long).view(-1, 2),
         figure_units=torch.tensor([UNITS.index(figure.unit) for figure in figures], dtype=torch.long),
     )
+
+
+def _in_usual_case(text: str) -> str:
+    """The tokenizer breaks a word in capitals into single letters."""
+    return text[0] + text[1:].lower() if text.isupper() else text
 
 
 def _overlapping(words: list[Range], start: int, end: int) -> range:

@@ -3,12 +3,12 @@
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import zip_longest
 
 from keste.extraction.document import Document
 from keste.extraction.schema import BOUND_SIGNS, MARKS, SECTOR_NAMES
 from keste.kazakh.forms import case_of, dictionary_form
-from keste.kazakh.periods import is_open_ended
+from keste.kazakh.periods import period_label
 from keste.kazakh.suffixes import POSSESSED
 from keste.types.fact import Fact, Span
 from keste.types.table import EMPTY_CELL, Regime, Source, Table
@@ -40,16 +40,16 @@ class FactCells:
 
 
 def fact_cells(document: Document, fact: Fact) -> FactCells:
-    pieces = [*fact.subject, fact.event]
+    event, period, scope = fact.event, fact.period, fact.scope
     return FactCells(
         fact,
         sector=Cell(SECTOR_NAMES[fact.sector]),
-        clause=_cell(_capitalised(_clause(document, fact)), pieces),
-        subject=_cell(_capitalised(_subject(document, fact, fact.subject)), fact.subject),
-        event=_cell(fact.event and document.cleaned(fact.event), [fact.event]),
-        value=_cell(_value(document, fact), [fact.value]),
-        period=_cell(_period(document, fact), [fact.period]),
-        scope=_cell(fact.scope and _capitalised(_name(document, fact.scope)), [fact.scope]),
+        clause=_cell(_capitalised(_clause(document, fact)), *fact.subject, event),
+        subject=_cell(_capitalised(_subject(document, fact, fact.subject)), *fact.subject),
+        event=_cell(document.cleaned(event), event) if event else Cell(),
+        value=_cell(_value(document, fact), fact.value),
+        period=_cell(period_label(document.cleaned(period), period.iso), period) if period else Cell(),
+        scope=_cell(_capitalised(_name(document, scope)), scope) if scope else Cell(),
     )
 
 
@@ -66,7 +66,7 @@ def assemble(
     )
 
 
-def _cell(text: str | None, spans: Iterable[Span | None]) -> Cell:
+def _cell(text: str | None, *spans: Span | None) -> Cell:
     return Cell(" ".join(text.split()), tuple((s.start, s.end) for s in spans if s)) if text else Cell()
 
 
@@ -83,7 +83,7 @@ def _name(document: Document, span: Span) -> str:
 def _subject(document: Document, fact: Fact, pieces: Sequence[Span]) -> str:
     """Pieces that make one phrase run on; a piece that narrows the one before it follows a comma."""
     text = ""
-    for piece, following in pairwise([*pieces, None]):
+    for piece, following in zip_longest(pieces, pieces[1:]):
         if following and _runs_on(document, fact, piece, following):
             text += document.cleaned(piece) + " "
         else:
@@ -129,12 +129,3 @@ def _value(document: Document, fact: Fact) -> str | None:
     label = figure.label if figure else document.cleaned(fact.value)
     marks = ", ".join(MARKS[mark] for mark in (fact.kind, fact.status) if mark in MARKS)
     return " ".join(filter(None, [BOUND_SIGNS.get(fact.value.bound or ""), label, marks and f"({marks})"]))
-
-
-def _period(document: Document, fact: Fact) -> str | None:
-    if not fact.period:
-        return None
-    phrase, iso = document.cleaned(fact.period), fact.period.iso
-    if iso and not is_open_ended(phrase):
-        return iso
-    return phrase if not iso or re.search(r"\d{4}", phrase) else f"{phrase} ({iso})"

@@ -29,21 +29,26 @@ def has_other_year(evidence: Evidence, figure: Figure, years: Collection[int]) -
 
 
 def misplaced_words(
-    evidence: Evidence, figure: Figure, row: frozenset[str], row_figures: Collection[Figure]
+    evidence: Evidence, figure: Figure, labels: frozenset[str], header: frozenset[str], row_figures: Collection[Figure]
 ) -> frozenset[str]:
     """The keys of the row's words that belong to another figure, if the row fits that one better.
 
     In `Алматыда 5 мектеп, Астанада 7 мектеп салынды`, a row of Алматы, мектеп and 7 is wrong: all of its words that
     stand by 7 stand by 5 too, Алматы stands by 5 alone, and 7 has a word in that place which the row leaves out.
     """
-    own = evidence.clause(figure)
+    own, row = evidence.clause(figure), labels | header
     if _is_in_turn(evidence, figure):
         return frozenset()
     for other in _neighbours(evidence, figure):
         rival = evidence.clause(other)
-        if other in row_figures or not row & (own.before | own.after) <= rival.before | rival.after | rival.shared:
+        if (
+            other in row_figures
+            or not row & (own.before | own.after) <= rival.before | (rival.after or own.after) | rival.shared
+        ):
             continue
         lacking = row - own.before - own.after - own.shared
+        if not _share_sentence(evidence, figure, other):
+            lacking &= labels  # A header names a whole class of things, which an earlier sentence may have introduced.
         for theirs, ours in ((rival.before, own.before), (rival.after, own.after)):
             if lacking & theirs and ours - row - theirs and _is_like_for_like(evidence, lacking & theirs, ours - row):
                 return lacking & theirs
@@ -53,6 +58,10 @@ def misplaced_words(
 def _is_like_for_like(evidence: Evidence, lacking: frozenset[str], strangers: frozenset[str]) -> bool:
     """A name holds for the figures after it until another name takes its place."""
     return not lacking <= evidence.name_keys or bool(strangers & evidence.name_keys)
+
+
+def _share_sentence(evidence: Evidence, one: Figure, other: Figure) -> bool:
+    return evidence.document.sentence_at(one.start) is evidence.document.sentence_at(other.start)
 
 
 def _is_in_turn(evidence: Evidence, figure: Figure) -> bool:

@@ -68,7 +68,9 @@ class RowVerifier:
             keys(claim.words) if column == at or claim.kind != "figure" else frozenset()
             for column, claim in enumerate(claims)
         ]
-        if misplaced := misplaced_words(self._evidence, figure, keys(own.header).union(*cell_keys), row_figures):
+        if misplaced := misplaced_words(
+            self._evidence, figure, frozenset[str]().union(*cell_keys), keys(own.header), row_figures
+        ):
             return Verdict(
                 reason=OTHER_SUBJECT, conflict=next((c for c, k in enumerate(cell_keys) if k & misplaced), None)
             )

@@ -87,8 +87,8 @@ class Evidence:
         return sorted((word for words in related for word in words), key=_start)
 
     def figures(self, number: Decimal) -> list[Figure]:
-        """The figures that state the number, alone or as an end of their range."""
-        return self._by_number.get(number, [])
+        """The figures that state the number with either sign, alone or as an end of their range."""
+        return self._by_number.get(abs(number), [])
 
     @cached_property
     def years(self) -> list[YearMention]:
@@ -153,7 +153,7 @@ class Evidence:
         index = defaultdict(list)
         for figure in self.document.figures:
             for number in {figure.number, figure.high or figure.number}:
-                index[number].append(figure)
+                index[abs(number)].append(figure)
         return dict(index)
 
 

@@ -2,11 +2,13 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from decimal import Decimal
 from math import isclose
 
 from keste.extraction.document import Document
 from keste.extraction.verification.cells import NO_SUCH_FIGURE, NOT_IN_TEXT, RowVerifier
 from keste.extraction.verification.claims import Claim
+from keste.kazakh.figure import Figure
 from keste.kazakh.periods import named_years
 from keste.types.fact import Fact, Span
 from keste.types.table import Removal
@@ -25,7 +27,7 @@ def verify_facts(document: Document, facts: Iterable[Fact]) -> tuple[list[Fact],
         while fault := next(_faults(document, verifier, fact), None):
             field, reason = fault
             text = " ".join(span.text for span in _spans(fact, field))
-            removed.append(Removal(field, text, fact.value.text if fact.value else "", reason))
+            removed.append(Removal(field, text, fact.value, reason))
             if field in _ESSENTIAL:
                 break
             fact = replace(fact, **{field: None})  # type: ignore[arg-type]
@@ -46,10 +48,15 @@ def _faults(document: Document, verifier: RowVerifier, fact: Fact) -> Iterator[t
     if not fact.value:
         return
     figure = document.figure_of(fact.value)
-    if not figure or not isclose(figure.number, fact.value.number):
+    if not figure or not isclose(_stated(figure, fact), fact.value.number):
         yield "value", NO_SUCH_FIGURE
     elif conflict := verifier.conflict([_claim(document, fact, field) for field in _FIELDS], 0, figure):
         yield _FIELDS[conflict.conflict or 0], conflict.reason or ""
+
+
+def _stated(figure: Figure, fact: Fact) -> Decimal:
+    """The size of a fall has no sign."""
+    return min(abs(figure.number), abs(figure.high or figure.number)) if fact.kind == "down" else figure.number
 
 
 def _claim(document: Document, fact: Fact, field: str) -> Claim:

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 
 from keste.extraction.verification.claims import ISO, Claim
 from keste.extraction.verification.evidence import Evidence, Word
+from keste.kazakh.change import direction_of
 from keste.kazakh.figure import Figure
 from keste.kazakh.forms import is_negative
 from keste.kazakh.periods import to_iso
@@ -18,7 +19,7 @@ _SIGN_BOUNDS = {">": "over", "≥": "over", "<": "under", "≤": "under"}
 
 def ground_figure(evidence: Evidence, claim: Claim) -> list[Figure]:
     """Each place that states the cell's first figure, provided that the text has its other figures too."""
-    places = [_places(evidence, readings, _SIGN_BOUNDS.get(claim.text[:1])) for readings in claim.readings]
+    places = [_places(evidence, claim, readings[-1]) for readings in claim.readings]
     return places[0] if places and all(places) else []
 
 
@@ -36,7 +37,10 @@ def ground_period(evidence: Evidence, claim: Claim, near: int) -> Range | None:
 
 def ground_words(evidence: Evidence, claim: Claim, near: int) -> Range | None:
     """Every number must be in the text, and every telling word, in any inflection but with the same polarity."""
-    if claim.readings and not ground_figure(evidence, claim):
+    has_figures = bool(ground_figure(evidence, claim))
+    if not has_figures and any(
+        readings[0].unit_word or not readings[0].digits.isdigit() for readings in claim.readings
+    ):
         return None
     mentions = [
         [
@@ -46,12 +50,13 @@ def ground_words(evidence: Evidence, claim: Claim, near: int) -> Range | None:
         ]
         for word in telling_words(claim.words)
     ]
-    for digits in re.findall(r"\d+", claim.text) if not claim.readings else ():
+    for digits in re.findall(r"\d+", claim.text) if not has_figures else ():
         found = re.finditer(rf"(?<!\d){digits}(?!\d)", evidence.document.text)
         mentions.append(_around([Word(*match.span(), digits) for match in found], near))
     if not mentions or not all(mentions):
         return None
-    anchor = min(min(mentions, key=len), key=lambda word: abs(word.start - near))
+    rarest = min(mentions, key=len)
+    anchor = min(rarest, key=lambda word: abs(word.start - near))
     nearest = [min(words, key=lambda word: abs(word.start - anchor.start)) for words in mentions]
     together = [word for word in nearest if abs(word.start - anchor.start) < _PHRASE_REACH]
     return min(word.start for word in together), max(word.end for word in together)
@@ -62,9 +67,20 @@ def _around(mentions: Sequence[Word], near: int) -> list[Word]:
     return list(mentions[max(0, at - 10) : at + 10])
 
 
-def _places(evidence: Evidence, readings: Sequence[Figure], sign: str | None) -> list[Figure]:
-    claimed = readings[-1]  # A unit in the header binds the cell.
-    return [figure for figure in evidence.figures(claimed.number) if _states(figure, claimed, sign or claimed.bound)]
+def _places(evidence: Evidence, claim: Claim, claimed: Figure) -> list[Figure]:
+    bound = _SIGN_BOUNDS.get(claim.text[:1]) or claimed.bound
+    found = (figure for figure in evidence.figures(claimed.number) if _states(figure, claimed, bound))
+    return [figure for figure in found if _signs_agree(evidence, claim, claimed, figure)]
+
+
+def _signs_agree(evidence: Evidence, claim: Claim, claimed: Figure, figure: Figure) -> bool:
+    """A minus on one side may be a word of falling on the other: `-4%` and `4%-ға азайды`."""
+    if (claimed.number < 0) == (figure.number < 0):
+        return True
+    rest = evidence.document.text[
+        figure.end : min(evidence.document.sentence_at(figure.start).end, figure.end + _PHRASE_REACH)
+    ]
+    return direction_of((claim.header if figure.number < 0 else rest).lower()) == "down"
 
 
 def _states(figure: Figure, claimed: Figure, bound: str | None) -> bool:

@@ -1,0 +1,1 @@
+"""How good the tables are, and whether that has changed."""

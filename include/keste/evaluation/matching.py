@@ -1,0 +1,156 @@
+"""Pair predicted statements with the right ones, and say what is right in each. docs/evaluation.md gives the rules."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+from math import isclose
+
+from keste.evaluation.statements import TEXT_FIELDS, Amount, Keys, Phrase, Statement
+from keste.kazakh.cleaning import clean
+from keste.kazakh.grammar import find_figures
+from keste.kazakh.terms import overlap
+from keste.types.fact import Span
+
+_HALF, _THIRD = 0.5, 1 / 3
+_OPEN_UNITS = {"count", "other"}
+
+
+@dataclass(frozen=True)
+class Pair:
+    """`gold` is None for an invented statement. `right` says which fields agree, and `fact` whether it matches."""
+
+    gold: Statement | None
+    predicted: Statement
+    right: dict[str, bool]
+
+
+def pair_up(gold: Sequence[Statement], predicted: Sequence[Statement], unscored: Sequence[Span]) -> list[Pair]:
+    """Each right statement is paired at most once, so saying a thing twice gains nothing."""
+    by_number: dict[object, list[int]] = defaultdict(list)
+    for at, statement in enumerate(gold):
+        by_number[_number(statement)].append(at)
+    candidates = [
+        (_at_same_place(gold[g], each), _fit(gold[g], each), -p, -g)
+        for p, each in enumerate(predicted)
+        for g in {*by_number.get(_number(each), ()), *(g for g in range(len(gold)) if _at_same_place(gold[g], each))}
+        if _may_pair(gold[g], each, unscored)
+    ]
+    partners: dict[int, int] = {}
+    taken = set()
+    for _, _, p, g in sorted(candidates, reverse=True):
+        if -p not in partners and -g not in taken:
+            partners[-p] = -g
+            taken.add(-g)
+    unscored_numbers = {float(f.number) for span in unscored for f in find_figures(clean(span.text).text, alone=True)}
+    return [
+        _compared(gold[partners[p]], each, gold) if p in partners else Pair(None, each, {"fact": False})
+        for p, each in enumerate(predicted)
+        if p in partners or not _is_unscored(each, unscored, unscored_numbers)
+    ]
+
+
+def same_period(gold: Phrase, predicted: Phrase) -> bool:
+    if gold.iso and gold.iso == predicted.iso:
+        return True
+    return gold.numbers == predicted.numbers and _same_words(gold, predicted)
+
+
+def shares_half(part: Keys, whole: Keys) -> bool:
+    return len(part & whole) >= _HALF * len(part)
+
+
+def _compared(gold: Statement, predicted: Statement, all_gold: Sequence[Statement]) -> Pair:
+    right = {"value": _same_amount(gold.amount, predicted.amount, is_quoted=bool(gold.fact and predicted.fact))}
+    if gold.fact and predicted.fact:
+        right |= {name: _same_words(gold.fields[name], predicted.fields[name]) for name in TEXT_FIELDS}
+        right["event"] &= gold.fields["event"].is_negative == predicted.fields["event"].is_negative
+        right["period"] = same_period(gold.period, predicted.period)
+        right |= {
+            name: getattr(gold.fact, name) == getattr(predicted.fact, name) for name in ("status", "kind", "sector")
+        }
+        says_it = right["subject"] and right["event"]
+    else:
+        says_it = _row_says_it(gold, predicted)
+    right["place"] = not _fits_another_better(gold, predicted, all_gold)
+    return Pair(gold, predicted, right | {"fact": right["value"] and says_it and right["place"]})
+
+
+def _row_says_it(gold: Statement, predicted: Statement) -> bool:
+    """A row does not say which of its words are the subject, so it must hold the right ones and not much else."""
+    shared = gold.words & predicted.words
+    is_padded = len(shared) < _THIRD * len(predicted.words - gold.period.keys)
+    if not gold.fields:
+        return len(shared) >= _THIRD * len(gold.words) and not is_padded
+    subject, event = gold.fields["subject"].keys, gold.fields["event"].keys
+    is_denied = any(cell.is_negative for cell in predicted.cells) and not any(
+        f.is_negative for f in gold.fields.values()
+    )
+    return shares_half(subject, shared) and shares_half(subject | event, shared) and not is_padded and not is_denied
+
+
+def _fits_another_better(gold: Statement, predicted: Statement, all_gold: Sequence[Statement]) -> bool:
+    """Swapped values: the words beside this figure are those of another figure, and it lacks something of its own."""
+    own = _fit(gold, predicted)
+    if own == 1 or not gold.amount:
+        return False
+    rivals = (
+        other
+        for other in all_gold
+        if other.amount and other.amount != gold.amount and other.amount.unit == gold.amount.unit
+    )
+    said, wanted = _signature(predicted), _signature(gold)
+    return any(
+        _fit(other, predicted) > own and (said - wanted) & _signature(other) and wanted - said for other in rivals
+    )
+
+
+def _fit(gold: Statement, predicted: Statement) -> float:
+    return overlap(_signature(gold), _signature(predicted))
+
+
+def _signature(statement: Statement) -> Keys:
+    period = statement.period
+    return statement.words | ({period.iso} if period.iso else period.keys | period.numbers)
+
+
+def _same_words(gold: Phrase, predicted: Phrase) -> bool:
+    return (
+        bool(gold.text) == bool(predicted.text)
+        and overlap(gold.keys or gold.numbers, predicted.keys or predicted.numbers) >= _HALF
+    )
+
+
+def _same_amount(gold: Amount | None, predicted: Amount | None, *, is_quoted: bool) -> bool:
+    """A cell may leave its unit to the header. A fact must give it."""
+    if not gold or not predicted:
+        return gold == predicted
+    units = {gold.unit, predicted.unit}
+    same_unit = len(units) == 1 or units == _OPEN_UNITS or (not is_quoted and "count" in units)
+    return same_unit and isclose(gold.number, predicted.number) and isclose(gold.high or 0, predicted.high or 0)
+
+
+def _number(statement: Statement) -> str | None:
+    return f"{statement.amount.number:.9g}" if statement.amount else None
+
+
+def _value(statement: Statement) -> Span | None:
+    return statement.fact.value if statement.fact else None
+
+
+def _at_same_place(gold: Statement, predicted: Statement) -> bool:
+    one, other = _value(gold), _value(predicted)
+    return bool(one and other and one.overlaps(other))
+
+
+def _may_pair(gold: Statement, predicted: Statement, unscored: Sequence[Span]) -> bool:
+    """Two facts pair by their place in the text, or by their number where the predicted one quotes a repeat."""
+    value = _value(predicted)
+    if not (value and gold.fact):
+        return bool(gold.amount) or bool(gold.words & predicted.words)
+    return _at_same_place(gold, predicted) or any(map(value.overlaps, unscored))
+
+
+def _is_unscored(statement: Statement, unscored: Sequence[Span], numbers: set[float]) -> bool:
+    if value := _value(statement):
+        return any(map(value.overlaps, unscored))
+    return bool(statement.amount and statement.amount.number in numbers)

@@ -1,0 +1,73 @@
+"""The steps of `keste_evaluate`."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+from urllib.parse import quote, urlsplit
+
+from airflow.sdk import BaseOperator, BaseOperatorLink, Context, conf
+
+from keste.settings import Settings
+from keste_operators.base import KesteOperator
+
+if TYPE_CHECKING:
+    from airflow.sdk.types import TaskInstanceKey
+
+    from keste.store.store import Store
+
+EVALUATION_TAB = "keste-evaluation"
+
+
+def ui_path(path: str) -> str:
+    """A path in the Airflow UI, which may be served under a prefix."""
+    return urlsplit(conf.get("api", "base_url", fallback="") or "").path.rstrip("/") + path
+
+
+class EvaluationLink(BaseOperatorLink):
+    @property
+    def name(self) -> str:
+        return "Evaluation report"
+
+    def get_link(self, operator: BaseOperator, *, ti_key: "TaskInstanceKey") -> str:
+        return ui_path(f"/dags/{ti_key.dag_id}/runs/{quote(ti_key.run_id, safe='')}/plugin/{EVALUATION_TAB}")
+
+
+class PredictOperator(KesteOperator):
+    def work(self, store: "Store", context: Context) -> str:
+        from keste.workflows.evaluate import predict
+
+        form = context["params"]
+        candidate = Path(form["candidate"]).expanduser() if form["candidate"] else None
+        return predict(store, context["run_id"], form["benchmark"], candidate, with_ablations=form["ablations"])
+
+
+class KeysOperator(KesteOperator):
+    """A step that takes the keys of what earlier steps stored."""
+
+    template_fields = ("keys",)
+
+    def __init__(self, *, keys: list[Any], **options: Any) -> None:
+        super().__init__(**options)
+        self.keys = keys
+
+
+class ScoreOperator(KeysOperator):
+    def work(self, store: "Store", context: Context) -> str:
+        from keste.workflows.evaluate import score
+
+        return score(store, self.keys[0])
+
+
+class JudgeOperator(KeysOperator):
+    def work(self, store: "Store", context: Context) -> str:
+        from keste.workflows.evaluate import judge
+
+        return judge(store, self.keys[0], Settings.from_environment().judge)
+
+
+class ReportOperator(KeysOperator):
+    operator_extra_links = (EvaluationLink(),)
+
+    def work(self, store: "Store", context: Context) -> None:
+        from keste.workflows.evaluate import report
+
+        report(store, *self.keys)

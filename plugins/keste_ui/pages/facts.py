@@ -1,0 +1,103 @@
+"""Search the facts, export them, and read an article beside its tables."""
+
+from collections.abc import Iterator
+from dataclasses import fields
+from tempfile import TemporaryFile
+from typing import Annotated, Any, Literal
+from urllib.parse import urlencode
+
+from fastapi import APIRouter, Depends, HTTPException, Request, Response
+from fastapi.responses import StreamingResponse
+
+from keste.kazakh.dates import read_date
+from keste.store.articles import load_articles, stored_sources
+from keste.store.facts import FactFilter, StoredFact, count_facts, facts_a_day, find_facts
+from keste.types.fact import SECTORS, STATUSES, UNITS
+from keste.workflows.export import EXPORTERS, stored_facts, with_tables
+from keste_ui import charts
+from keste_ui.rendering import PRIVATE, attachment, page
+from keste_ui.storage import OpenStore
+
+router = APIRouter()
+
+_PAGE_SIZE = 50
+_MOST_POINTS = 500
+_LONGEST_FIELD = 200
+_MEDIA_TYPES = {"csv": "text/csv", "xlsx": "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"}
+
+
+def _filter(request: Request) -> FactFilter:
+    """A form sends its empty fields too."""
+    given: dict[str, Any] = {
+        f.name: value for f in fields(FactFilter) if (value := request.query_params.get(f.name, "").strip())
+    }
+    if any(len(value) > _LONGEST_FIELD or "\x00" in value for value in given.values()):
+        raise HTTPException(400, f"A field may hold up to {_LONGEST_FIELD} characters of text.")
+    try:
+        given.update({name: read_date(given[name]) for name in ("since", "until") if name in given})
+    except ValueError as error:
+        raise HTTPException(400, f"Sorry: {error}.") from error
+    return FactFilter(**given)
+
+
+Wanted = Annotated[FactFilter, Depends(_filter)]
+
+
+@router.get("/facts")
+def search(request: Request, store: OpenStore, wanted: Wanted, start: int = 0) -> Response:
+    with store.database.reading() as connection:
+        total, days = count_facts(connection, wanted), facts_a_day(connection, wanted)
+        start = min(max(start, 0), max(total - 1, 0))
+        found = list(find_facts(connection, wanted, _PAGE_SIZE, start))
+        # Values share an axis only where they share a unit.
+        plotted = _points(find_facts(connection, wanted, _MOST_POINTS)) if wanted.unit else None
+        choices = {"sector": SECTORS, "unit": UNITS, "status": STATUSES, "source": stored_sources(connection)}
+    return page(
+        request,
+        "facts.html",
+        wanted=wanted,
+        query=urlencode({name: value for name, value in vars(wanted).items() if value}),
+        choices=choices,
+        found=found,
+        total=total,
+        start=start,
+        page_size=_PAGE_SIZE,
+        undated=total - sum(days.values()),
+        counts=charts.bars(days) if days else None,
+        values=plotted,
+    )
+
+
+@router.get("/facts.{extension}")
+def export(store: OpenStore, wanted: Wanted, extension: Literal["csv", "xlsx"]) -> Response:
+    """Written whole before it is sent, so that a failure is an error and never a short file."""
+
+    def chunks() -> Iterator[bytes]:
+        with TemporaryFile() as file:
+            EXPORTERS[extension](stored_facts(store, wanted), file)
+            file.seek(0)
+            yield b""
+            yield from iter(lambda: file.read(2**16), b"")
+
+    next(content := chunks())
+    return StreamingResponse(
+        content, media_type=_MEDIA_TYPES[extension], headers=PRIVATE | attachment(f"keste-facts.{extension}")
+    )
+
+
+@router.get("/articles/{key}")
+def article(request: Request, store: OpenStore, key: str) -> Response:
+    with store.database.reading() as connection:
+        found = load_articles(connection, [key]) if key.isalnum() else []
+    if not found:
+        raise HTTPException(404, "There is no such article. It may have been removed.")
+    return page(request, "article.html", stored=found[0], result=with_tables(store, found[0]))
+
+
+def _points(found: Iterator[StoredFact]) -> charts.Chart | None:
+    values = [
+        (record.published, record.number, f"{record.subject}: {record.value}", record.status)
+        for record in (fact.record for fact in found)
+        if record.published and record.number is not None and record.kind == "level"
+    ]
+    return charts.points(values) if values else None

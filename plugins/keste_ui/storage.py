@@ -1,0 +1,20 @@
+"""The store, opened once for the API server's life."""
+
+from contextlib import ExitStack
+from functools import cache
+from typing import Annotated
+
+from fastapi import Depends
+
+from keste.store.store import Store
+from keste_operators.connections import connected_store
+
+_OPEN = ExitStack()
+
+
+@cache
+def _store() -> Store:
+    return _OPEN.enter_context(connected_store())
+
+
+OpenStore = Annotated[Store, Depends(_store)]
