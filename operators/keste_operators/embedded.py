@@ -9,13 +9,13 @@ import logging
 import os
 import sys
 import time
-from contextlib import suppress
-from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 
 from airflow.configuration import conf
-from airflow.sdk import DAG, Param, get_current_context
+from airflow.sdk import DAG, Param
+
+from keste_operators.task_logs import TaskLogReader, TaskLogWriter
 
 log = logging.getLogger("keste")
 
@@ -23,7 +23,7 @@ log = logging.getLogger("keste")
 def main(arguments: list[str]) -> int:
     if arguments:
         console = logging.StreamHandler(os.fdopen(int(arguments[0]), "w"))
-        log.handlers += [console, _TaskLogFiles()]
+        log.handlers += [console, TaskLogWriter()]
         log.setLevel(logging.INFO)
     _set_up_database()
     if not arguments:
@@ -93,44 +93,23 @@ def _under_scheduler(dag: DAG, form: dict[str, Any]) -> str:
     from airflow.models.dagrun import DagRun
     from airflow.utils.types import DagRunTriggeredByType
 
-    log.info("Airflow is up, so its scheduler runs %s. The UI shows the progress.", dag.dag_id)
-    run_id = None
-    while _scheduler_is_alive():
-        if not run_id:
-            with suppress(DagNotFound):  # Airflow has only just started, and is still reading its DAGs.
-                run = trigger_dag(dag.dag_id, triggered_by=DagRunTriggeredByType.CLI, conf=form)
-                run_id = run and run.run_id
-        elif (state := DagRun.find(dag_id=dag.dag_id, run_id=run_id)[0].state) in ("success", "failed"):
+    log.info("Airflow is up, so its scheduler runs %s.", dag.dag_id)
+    run = None
+    while not run and _scheduler_is_alive():
+        try:
+            run = trigger_dag(dag.dag_id, triggered_by=DagRunTriggeredByType.CLI, conf=form)
+        except DagNotFound:  # Airflow has only just started, and is still reading its DAGs.
+            time.sleep(1)
+    logs = TaskLogReader()
+    while run and _scheduler_is_alive():
+        state = DagRun.find(dag_id=dag.dag_id, run_id=run.run_id)[0].state
+        for message in logs.new_messages(dag.dag_id, run.run_id):
+            log.info("%s", message)
+        if state in ("success", "failed"):
             return str(state)
-        time.sleep(1)
+        time.sleep(0.5)
     log.error("Airflow stopped before the run ended.")
     return "failed"
-
-
-class _TaskLogFiles(logging.Handler):
-    """`DAG.test` writes no task logs. This puts Keste's messages where the UI looks for them."""
-
-    def emit(self, record: logging.LogRecord) -> None:
-        try:
-            task = get_current_context()["ti"]
-        except RuntimeError:
-            return
-        folder = Path(
-            conf.get("logging", "base_log_folder"),
-            f"dag_id={task.dag_id}",
-            f"run_id={task.run_id}",
-            f"task_id={task.task_id}",
-        )
-        if task.map_index is not None and task.map_index >= 0:
-            folder /= f"map_index={task.map_index}"
-        folder.mkdir(parents=True, exist_ok=True)
-        line = {
-            "timestamp": datetime.now(UTC).isoformat(),
-            "level": record.levelname.lower(),
-            "event": record.getMessage(),
-        }
-        with (folder / f"attempt={task.try_number}.log").open("a") as file:
-            file.write(json.dumps(line) + "\n")
 
 
 if __name__ == "__main__":

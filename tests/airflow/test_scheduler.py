@@ -15,7 +15,7 @@ def test_tabulate_under_the_scheduler(airflow, tmp_path):
 
     run = airflow.keste("run", "keste_tabulate")
 
-    assert run.returncode == 0, run.stderr
+    assert (run.returncode, "Published" in run.stderr) == (0, True), run.stderr
     assert ("cli", "success") in [(each["triggered_by"], each["state"]) for each in airflow.runs("keste_tabulate")]
     assert json.loads(airflow.keste("export", "--source", "mine").stdout)["value"]["number"] == 2_500_000_000
 
@@ -39,6 +39,6 @@ def test_the_crawl_stays_paused_and_a_run_of_it_starts_tabulating(airflow):
     assert (run.returncode, "stored 40 new" in run.stderr) == (0, True), run.stderr
     wait_for(
         lambda: ("asset_triggered", "success") in [(r["run_type"], r["state"]) for r in airflow.runs("keste_tabulate")],
-        seconds=300,
+        seconds=150,
     )
     assert "demo: 40 articles (40 distinct), 40 tabulated" in airflow.keste("status").stdout

@@ -111,3 +111,11 @@ def test_an_engine_that_cannot_load_says_why(tmp_path):
         Recipe(weights=tmp_path)
     with pytest.raises(ModelError, match="no engine 'other'"):
         keste.extract(ROAD, engine="other")
+
+
+def test_another_storys_headline_gives_no_fact_and_is_counted(pipeline):
+    teasers = "Таразда 14 көпір жөнделді Ақтөбеде жаңа саябақ ашылды"
+    text = f"Атырауда жиын өтті. {teasers}   Қалада 12 мектеп салынды. Жиын тарады."
+    (result,) = pipeline.extract([keste.Article(text)])
+    assert [(found.value.number, found.scope.text) for found in result.facts] == [(12, "Атырауда")]
+    assert [(removal.text, "another story" in removal.reason) for removal in result.removed] == [("14", True)]

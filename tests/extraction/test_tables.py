@@ -1,3 +1,5 @@
+import pytest
+
 from keste.extraction.repeats import without_repeats
 from keste.extraction.tables.cells import fact_cells
 from keste.extraction.tables.dynamic import dynamic_tables
@@ -64,3 +66,18 @@ def test_a_repeat_is_one_fact_but_an_equal_number_elsewhere_is_not():
         fact(doc, 3, "мектеп", "салынды", scope="Алматыда"),
     ]
     assert without_repeats(doc, facts) == facts[:3]
+
+
+@pytest.mark.parametrize(
+    ("text", "subject", "event", "expected"),
+    [
+        ("Жасақ құрамы 120 адамнан тұрады.", "Жасақ құрамы + адамнан", "тұрады", ("Жасақ құрамы, адам", "120 адам")),
+        ("Ауылда 4 бөлмелі үй салынды.", "бөлмелі үй", "салынды", ("Бөлмелі үй", "4 бөлмелі")),
+        ("Келгендердің ішінде 9 бала бар.", "Келгендердің + бала", "бар", ("Келгендер, бала", "9 бала")),
+        ("Ұнның орташа бағасы 300 теңге болды.", "Ұнның + бағасы", "болды", ("Ұнның бағасы", "300 теңге")),
+    ],
+)
+def test_a_row_reads_without_its_sentence(text, subject, event, expected):
+    doc = document(text)
+    (cells,) = cells_of(doc, fact(doc, 0, subject, event))
+    assert (cells.subject.text, cells.value.text) == expected

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from keste.kazakh.sentences import split_sentences, split_words
+from keste.kazakh.sentences import find_teasers, split_sentences, split_words
 
 
 @pytest.mark.parametrize(
@@ -38,3 +38,10 @@ def test_no_character_is_lost_or_doubled(text):
     words = [text[start:end] for sentence in sentences for start, end in split_words(text, *sentence)]
     assert "".join("".join(words).split()) == "".join(text.split())
     assert all(text[start:end] == text[start:end].strip() != "" for start, end in sentences)
+
+
+@pytest.mark.parametrize(
+    "text", ["Алматы – 5   Астана – 7   Тараз – 9", "Жол салынды. Көпір ашылды. Тараз – 9   \nСоңы."]
+)
+def test_a_list_with_wide_gaps_is_no_teaser(text):
+    assert find_teasers(text, split_sentences(text)) == set()

@@ -9,9 +9,9 @@ from keste.kazakh.cleaning import as_given, clean
 from keste.kazakh.figure import Figure
 from keste.kazakh.grammar import find_figures
 from keste.kazakh.periods import find_periods
-from keste.kazakh.sentences import Range, split_at_stops, split_sentences, split_words
+from keste.kazakh.sentences import Range, find_teasers, split_at_stops, split_sentences, split_words
 from keste.types.article import Article
-from keste.types.fact import Span
+from keste.types.fact import Span, Value
 
 
 @dataclass(frozen=True)
@@ -21,6 +21,7 @@ class Sentence:
     index: int
     start: int
     text: str
+    is_teaser: bool = False
 
     @property
     def end(self) -> int:
@@ -48,7 +49,10 @@ class Document:
         self._clean = (as_given if ablation == "no_normalisation" else clean)(article.text)
         self.text = self._clean.text
         ranges = (split_at_stops if ablation == "plain_sentences" else split_sentences)(self.text)
-        self.sentences = [Sentence(at, start, self.text[start:end]) for at, (start, end) in enumerate(ranges)]
+        teasers = find_teasers(self.text, ranges)
+        self.sentences = [
+            Sentence(at, start, self.text[start:end], at in teasers) for at, (start, end) in enumerate(ranges)
+        ]
 
     @cached_property
     def figures(self) -> list[Figure]:
@@ -58,6 +62,15 @@ class Document:
         """A range of the cleaned text as a quotation from the original."""
         start, end = self._clean.to_original(start, end)
         return Span(self.article.text[start:end], start, end)
+
+    def value(self, figure: Figure, *, is_fall: bool = False) -> Value:
+        """The size of a fall has no sign: `(-3%)` is a fall of 3%."""
+        ends = [number for number in (figure.number, figure.high) if number is not None]
+        low, *high = (
+            int(n) if n == n.to_integral_value() else float(n) for n in (sorted(map(abs, ends)) if is_fall else ends)
+        )
+        span = self.span(figure.start, figure.end)
+        return Value(span.text, span.start, span.end, low, high[0] if high else None, figure.bound, figure.unit)
 
     def range(self, span: Span) -> Range:
         """Where a quotation from the original stands in the cleaned text."""

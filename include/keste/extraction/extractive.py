@@ -1,14 +1,13 @@
 """The extractive engine: the grammar proposes figures, and the linker makes facts of them."""
 
 from collections.abc import Sequence
-from decimal import Decimal
 from pathlib import Path
 
 from keste.extraction.document import Document
 from keste.extraction.linker.linker import Link, Linker
 from keste.kazakh.change import direction_of
 from keste.kazakh.periods import named_years, to_iso
-from keste.types.fact import Entity, Fact, Kind, Period, Span, Value
+from keste.types.fact import Entity, Fact, Kind, Period, Span
 
 
 class ExtractiveEngine:
@@ -26,11 +25,8 @@ class ExtractiveEngine:
 
 
 def _fact(document: Document, link: Link) -> Fact:
-    figure, kind = link.figure, _kind(document, link)
-    span = document.span(figure.start, figure.end)
-    ends = [number for number in (figure.number, figure.high) if number is not None]
-    low, *high = map(_plain, sorted(map(abs, ends)) if kind == "down" else ends)  # `(-3%)` is a fall of 3%.
-    value = Value(span.text, span.start, span.end, low, high[0] if high else None, figure.bound, figure.unit)
+    kind = _kind(document, link)
+    value = document.value(link.figure, is_fall=kind == "down")
     period = _period(document, link.period, future=link.status != "reported") if link.period else None
     return Fact(value, link.subject, link.event, period, link.scope, link.status, kind, link.sector)
 
@@ -47,7 +43,3 @@ def _period(document: Document, span: Span, *, future: bool) -> Period:
     years = named_years(sentence.text[: document.range(span)[0] - sentence.start], published)
     iso = to_iso(document.cleaned(span), published, year=years[-1] if years else None, future=future)
     return Period(span.text, span.start, span.end, iso)
-
-
-def _plain(number: Decimal) -> int | float:
-    return int(number) if number == number.to_integral_value() else float(number)

@@ -38,6 +38,14 @@ def _repeats(document: Document, first: Fact, second: Fact) -> bool:
         return False
     subjects = keys(phrase(*first.subject)), keys(phrase(*second.subject))
     digits = str(first.value.number if first.value else "").replace(".", "").strip("0")
-    if len(digits) >= _DISTINCTIVE_DIGITS and (subjects[0] <= subjects[1] or subjects[1] <= subjects[0]):
+    if len(digits) >= _DISTINCTIVE_DIGITS and (
+        subjects[0] <= subjects[1] or subjects[1] <= subjects[0] or _is_retold(document, first, second)
+    ):
         return True
     return subjects[1] <= subjects[0] and overlap(keys(phrase(first.event)), keys(phrase(second.event))) >= _SIMILAR
+
+
+def _is_retold(document: Document, first: Fact, second: Fact) -> bool:
+    """`қайтыс болғандардың саны` and later `адам қайтыс болған`: one's verb is in the other's subject."""
+    subject, event = " ".join(map(document.cleaned, first.subject)), second.event and document.cleaned(second.event)
+    return bool(event) and keys(str(event)) <= keys(subject)

@@ -4,7 +4,7 @@ import re
 from functools import lru_cache
 
 from keste.kazakh import lexicon
-from keste.kazakh.suffixes import INFLECTION
+from keste.kazakh.suffixes import GENITIVE, INFLECTION
 
 _WORDS = lexicon.load("words")
 _WHOLE = frozenset(_WORDS["places"] + _WORDS["whole"])
@@ -29,6 +29,7 @@ _SHORT_STEM_CASE = re.compile(r"(?<=^[^аәеоөұүыі]у|^[аеүі][йлс]
 _AFTER_POSSESSIVE = re.compile(r"(?<=..[ыі])н(?:дағы|дегі|д[ае]|[ае]н|[ае])?$")
 # An ending that a hyphen or a quotation mark sets off: `ЖШС-нің`, `«Самал»-ға`.
 _MARKED_OFF = re.compile(rf"(?<=[»\")])-?{INFLECTION}$|(?<=[A-ZА-ЯӘІҢҒҮҰҚӨҺa-z\d%])-(?:{INFLECTION}|н[ае]|нд[ае])$")
+_QUOTED_GENITIVE = re.compile(rf"\w{GENITIVE}»$")
 _LAST_WORD = re.compile(r"[^\W\d_]+$")
 _POSSESSIVE = re.compile(rf"(?<=..[{_VOWEL}])с[ыі]$|(?<=..[^{_VOWEL}])[ыі]$")
 _PLURAL = re.compile(r"(?<=..)(?:[лдт][ае]р)+$")
@@ -46,6 +47,8 @@ def dictionary_form(phrase: str, context: str = "") -> str:
     """
     if marked := _MARKED_OFF.search(phrase):
         return phrase[: marked.start()]
+    if _QUOTED_GENITIVE.search(phrase):  # «Барыстың»
+        return dictionary_form(phrase[:-1], context) + "»"
     if not (last := _LAST_WORD.search(phrase)):
         return phrase
     word = last[0]
@@ -53,6 +56,11 @@ def dictionary_form(phrase: str, context: str = "") -> str:
     if kept < len(word) and word[0].isupper() and re.search(rf"\b{word}(?:н[ыі]ң|д[ае]н?|ға|ге)\b", context):
         return phrase
     return phrase[: last.start() + kept]
+
+
+def is_possessed(word: str) -> bool:
+    """Whether the word has the ending of a thing that belongs to another: `бағасы`, `жөндеуіне`."""
+    return _caseless(word.lower()).endswith(("ы", "і"))
 
 
 def case_of(word: str) -> str:

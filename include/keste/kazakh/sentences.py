@@ -1,6 +1,7 @@
 """Split cleaned text into sentences and words."""
 
 import re
+from collections.abc import Sequence
 from itertools import pairwise
 
 from keste.kazakh import lexicon
@@ -17,6 +18,8 @@ _BREAK = re.compile(
     rf"|\n|(?<=[^\s,–-])   *+(?=[«\"]?[{_CAPITAL}])"  # Runs of spaces set off headlines that were glued into a body.
     rf"|\b[{_SMALL}]{{4,}}+(?=[{_CAPITAL}][{_SMALL}])"  # So does a capital inside a word that has none in front.
 )
+_STOPPED = re.compile(r"[.!…:;][»\")]*$")
+_TEASER_END = re.compile(r" {3,}+(?!\n)")
 _QUOTED_NAME = re.compile(r"«[^«»\n]{1,40}»")
 _LAST_WORD = re.compile(r"[^\W\d_]+$")
 _CONTINUING = re.compile(rf" ?{lexicon.any_of(_ABBREVIATIONS['continuing'])}\b")
@@ -33,6 +36,17 @@ def split_sentences(text: str) -> list[Range]:
             start = match.end()
     sentences.append(_trimmed(text, start, len(text)))
     return [(start, end) for start, end in sentences if start < end]
+
+
+def find_teasers(text: str, sentences: Sequence[Range]) -> set[int]:
+    """Which sentences are other stories' headlines, glued into the body when a "read also" box lost its markup.
+
+    Such a run has no full stop, and a run of spaces after it, in a text whose other sentences end as sentences do.
+    """
+    unstopped = [at for at, (_, end) in enumerate(sentences) if not _STOPPED.search(text, max(0, end - 4), end)]
+    if 2 * len(unstopped) >= len(sentences):
+        return set()
+    return {at for at in unstopped if _TEASER_END.match(text, sentences[at][1])}
 
 
 def split_at_stops(text: str) -> list[Range]:

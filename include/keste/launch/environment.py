@@ -1,20 +1,36 @@
 """The environment of the embedded Airflow."""
 
+import base64
 import os
+import secrets
 import sys
+from contextlib import suppress
 from importlib.resources import files
 from pathlib import Path
+from tempfile import NamedTemporaryFile
 
 from keste.settings import Settings
 
 HOST = "127.0.0.1"
 USER = "admin"
+_SECRET_BYTES = {"password": 12, "fernet": 32, "api": 32, "jwt": 64}
 
 
 def airflow_home(settings: Settings) -> Path:
     home = settings.made_home() / "airflow"
     (home / "logs").mkdir(parents=True, exist_ok=True)
     return home
+
+
+def secret(settings: Settings, name: str) -> str:
+    """Made once and kept. Left to itself, each of Airflow's processes would make up its own."""
+    path = airflow_home(settings) / f"{name}.secret"
+    if not path.exists():
+        with NamedTemporaryFile(dir=path.parent) as new, suppress(FileExistsError):
+            new.write(base64.urlsafe_b64encode(secrets.token_bytes(_SECRET_BYTES[name])))
+            new.flush()
+            os.link(new.name, path)  # Of two commands that start together, one wins.
+    return path.read_text()
 
 
 def airflow_environment(settings: Settings, port: int = 8080) -> dict[str, str]:
@@ -41,6 +57,9 @@ def airflow_environment(settings: Settings, port: int = 8080) -> dict[str, str]:
         "AIRFLOW__CORE__SIMPLE_AUTH_MANAGER_ALL_ADMINS": "False",
         "AIRFLOW__CORE__SIMPLE_AUTH_MANAGER_PASSWORDS_FILE": str(home / "passwords.json"),
         "AIRFLOW__CORE__EXECUTION_API_SERVER_URL": f"http://{HOST}:{port}/execution/",
+        "AIRFLOW__CORE__FERNET_KEY": secret(settings, "fernet"),
+        "AIRFLOW__API_AUTH__JWT_SECRET": secret(settings, "jwt"),
+        "AIRFLOW__API__SECRET_KEY": secret(settings, "api"),
         "AIRFLOW__API__HOST": HOST,
         "AIRFLOW__API__PORT": str(port),
         "AIRFLOW__LOGGING__BASE_LOG_FOLDER": str(home / "logs"),

@@ -22,5 +22,5 @@ def run_dag(settings: Settings, dag_id: str, conf: Mapping[str, object]) -> int:
     finally:
         os.close(console)
     if status:
-        print(f"keste: {dag_id} failed. Airflow's log is {log}", file=sys.stderr)
+        print(f"keste: {dag_id} failed. Airflow's own logs are in {log.parent}", file=sys.stderr)
     return int(bool(status))

@@ -5,7 +5,6 @@
 
 import json
 import os
-import secrets
 import signal
 import socket
 import subprocess
@@ -17,7 +16,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from keste.errors import KesteError
-from keste.launch.environment import HOST, USER, airflow_environment, airflow_home
+from keste.launch.environment import HOST, USER, airflow_environment, airflow_home, secret
 from keste.settings import Settings
 
 _SERVICES = (("api-server",), ("scheduler", "--skip-serve-logs"), ("dag-processor",))
@@ -48,7 +47,7 @@ def running_airflow(settings: Settings, port: int) -> Iterator[Services]:
     with (logs / "set-up.log").open("w") as log:
         if subprocess.call([sys.executable, "-m", "keste_operators.embedded"], env=environment, stdout=log, stderr=log):
             raise KesteError(f"Airflow's database could not be set up: see {log.name}")
-    password = _password(home / "passwords.json")
+    password = _password(home / "passwords.json", secret(settings, "password"))
     with ExitStack() as stack:
         processes = {command[0]: stack.enter_context(_service(command, environment, logs)) for command in _SERVICES}
         services = Services(f"http://{HOST}:{port}", password, logs, processes)
@@ -77,11 +76,11 @@ def _service(command: tuple[str, ...], environment: dict[str, str], logs: Path) 
         process.wait()
 
 
-def _password(path: Path) -> str:
-    """Made here, since Airflow would write one of its own making into its log."""
+def _password(path: Path, first: str) -> str:
+    """Set here, since Airflow would write one of its own making into its log."""
     if not path.exists():
         path.touch(mode=0o600)
-        path.write_text(json.dumps({USER: secrets.token_urlsafe(12)}))
+        path.write_text(json.dumps({USER: first}))
     return str(json.loads(path.read_text())[USER])
 
 

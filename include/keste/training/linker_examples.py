@@ -43,11 +43,12 @@ def fact_example(network: LinkerNetwork, article: LabelledArticle) -> FactExampl
     document = Document(article)
     labels = {document.figure_of(fact.value): fact for fact in article.facts if fact.value}
     unscored = {document.figure_of(span) for span in article.unscored} - set(labels)
-    if set(document.figures) <= unscored:
+    sentences = sentences_to_read(document, network.config)
+    if {figure for sentence in sentences for figure in sentence.figures} <= unscored:
         return None
-    reading = network.read(document, sentences_to_read(document, network.config))
+    reading = network.read(document, sentences)
     stems = [reading.word(at).lower()[:_STEM_LETTERS] for at in range(len(reading.words))]
-    figures = [(at, figure) for at, figure in enumerate(document.figures) if figure not in unscored]
+    figures = [(at, figure) for at, figure in enumerate(reading.figures) if figure not in unscored]
     facts = {at: _target(reading, stems, labels[figure]) for at, figure in figures if figure in labels}
     return FactExample(reading, facts, [at for at, _ in figures if at not in facts])
 

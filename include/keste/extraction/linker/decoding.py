@@ -11,6 +11,7 @@ from keste.kazakh.terms import overlap
 from keste.types.fact import ENTITY_KINDS, EntityKind
 
 _CANDIDATES = 12
+_LIKELY = 0.3
 _MOST_PIECES = 3
 _STEM_LETTERS = 4
 
@@ -27,7 +28,7 @@ def best_span(reading: Reading, view: list[int], logits: Tensor) -> range | None
     return spans[int((agreement @ chances + chances / 10).argmax())] or None
 
 
-def best_subject(reading: Reading, view: list[int], logits: Tensor, figure: range) -> list[range]:
+def best_subject(reading: Reading, view: list[int], logits: Tensor, figure: range, event: range) -> list[range]:
     """Up to three runs of the words with the highest expected F1. Empty only where the figure stands alone."""
     chances, places = logits.sigmoid().topk(min(_CANDIDATES, len(view)))
     likely = [
@@ -35,6 +36,9 @@ def best_subject(reading: Reading, view: list[int], logits: Tensor, figure: rang
         for place, chance in zip(places.tolist(), chances.tolist(), strict=True)
         if view[place] >= 0 and view[place] not in figure and reading.word(view[place])[0].isalnum()
     ]
+    # What the event says, the subject need not say again, unless that leaves it nothing likely.
+    if any(chance > _LIKELY and word not in event for word, chance in likely):
+        likely = [(word, chance) for word, chance in likely if word not in event]
     if not likely:
         return []
     sums = torch.tensor([chance for _, chance in likely]).cumsum(0)

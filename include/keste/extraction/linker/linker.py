@@ -75,14 +75,14 @@ class Linker:
 def _link(reading: Reading, figure: int, scores: FigureScores, row: int) -> Link:
     view = scores.view[row].tolist()
     first, last = reading.figure_words[figure].tolist()
-    subject = best_subject(reading, view, scores.subject[row].cpu(), range(first, last + 1))
     spans = {field: best_span(reading, view, logits[row].cpu()) for field, logits in scores.spans.items()}
+    subject = best_subject(reading, view, scores.subject[row].cpu(), range(first, last + 1), spans["event"] or range(0))
     quoted = {
         field: _quote(reading, with_paired_marks(reading, words)) if words else None for field, words in spans.items()
     }
     chosen = {name: int(logits[row].argmax()) for name, logits in scores.choices.items()}
     return Link(
-        reading.document.figures[figure],
+        reading.figures[figure],
         tuple(_quote(reading, with_paired_marks(reading, piece)) for piece in subject),
         status=STATUSES[chosen["status"]],
         kind=KINDS[chosen["kind"]],

@@ -13,6 +13,7 @@ from transformers import PreTrainedTokenizerBase
 from keste.extraction.anchors import has_surface_cue
 from keste.extraction.document import Document, Sentence
 from keste.extraction.linker.config import LinkerConfig
+from keste.kazakh.figure import Figure
 from keste.kazakh.sentences import Range
 from keste.types.fact import UNITS
 
@@ -25,6 +26,7 @@ class Reading:
     """Tensors named for words have one row a word; those named for figures, one row a figure."""
 
     document: Document
+    figures: list[Figure]
     words: list[Range]
     windows: list[Window]
     word_tokens: Tensor  # First and last token, counted through all windows without their special tokens.
@@ -44,8 +46,9 @@ def sentences_to_read(document: Document, config: LinkerConfig) -> list[Sentence
     """Those with a figure, the one before each, the first, and earlier ones in reach that name a place or time."""
     chosen: list[Sentence] = []
     reach, needs_previous = 0, False
-    for sentence in reversed(document.sentences):
-        is_opening = sentence.index == 0 and bool(chosen)
+    own = [sentence for sentence in document.sentences if not sentence.is_teaser]
+    for sentence in reversed(own):
+        is_opening = sentence is own[0] and bool(chosen)
         if sentence.figures or needs_previous or is_opening or (reach > 0 and has_surface_cue(sentence)):
             chosen.append(sentence)
             reach = config.words_before if sentence.figures else reach - len(sentence.words)
@@ -69,6 +72,7 @@ def read(
     figure_words = [_overlapping(words, figure.start, figure.end) for figure in figures]
     return Reading(
         document,
+        figures,
         words,
         _windows(encoded["input_ids"], config.window_tokens),
         word_tokens=torch.from_numpy(np.stack([first, last], axis=1)).clamp(max=len(token_ends) - 1),

@@ -1,19 +1,14 @@
 """A fact's fields as text for a reader."""
 
-import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from itertools import zip_longest
 
 from keste.extraction.document import Document
 from keste.extraction.schema import BOUND_SIGNS, MARKS, SECTOR_NAMES
-from keste.kazakh.forms import case_of, dictionary_form
+from keste.extraction.tables.wording import clause_text, counted_noun, name_text, subject_text
 from keste.kazakh.periods import period_label
-from keste.kazakh.suffixes import POSSESSED
 from keste.types.fact import Fact, Span
 from keste.types.table import EMPTY_CELL, Regime, Source, Table
-
-_NAME_CONTEXT = 3000  # characters on either side
 
 
 @dataclass(frozen=True)
@@ -44,12 +39,12 @@ def fact_cells(document: Document, fact: Fact) -> FactCells:
     return FactCells(
         fact,
         sector=Cell(SECTOR_NAMES[fact.sector]),
-        clause=_cell(_capitalised(_clause(document, fact)), *fact.subject, event),
-        subject=_cell(_capitalised(_subject(document, fact, fact.subject)), *fact.subject),
+        clause=_cell(_capitalised(clause_text(document, fact)), *fact.subject, event),
+        subject=_cell(_capitalised(subject_text(document, fact)), *fact.subject),
         event=_cell(document.cleaned(event), event) if event else Cell(),
         value=_cell(_value(document, fact), fact.value),
         period=_cell(period_label(document.cleaned(period), period.iso), period) if period else Cell(),
-        scope=_cell(_capitalised(_name(document, scope)), scope) if scope else Cell(),
+        scope=_cell(_capitalised(name_text(document, scope)), scope) if scope else Cell(),
     )
 
 
@@ -75,57 +70,14 @@ def _capitalised(text: str) -> str:
     return text if is_own_spelling else text[:1].upper() + text[1:]
 
 
-def _name(document: Document, span: Span) -> str:
-    start, end = document.range(span)
-    return dictionary_form(document.text[start:end], document.text[max(0, start - _NAME_CONTEXT) : end + _NAME_CONTEXT])
-
-
-def _subject(document: Document, fact: Fact, pieces: Sequence[Span]) -> str:
-    """Pieces that make one phrase run on; a piece that narrows the one before it follows a comma."""
-    text = ""
-    for piece, following in zip_longest(pieces, pieces[1:]):
-        if following and _runs_on(document, fact, piece, following):
-            text += document.cleaned(piece) + " "
-        else:
-            text += _name(document, piece) + (", " if following else "")
-    return text
-
-
-def _runs_on(document: Document, fact: Fact, piece: Span, following: Span) -> bool:
-    in_one_sentence = document.sentence_of(piece) is document.sentence_of(following)
-    return not _owns_figure(document, fact, piece) and (in_one_sentence or _is_genitive(document, piece))
-
-
-def _is_genitive(document: Document, piece: Span) -> bool:
-    return case_of(document.cleaned(piece).split()[-1]) == "genitive"
-
-
-def _owns_figure(document: Document, fact: Fact, piece: Span) -> bool:
-    """`техниканың 96 пайызы`: with the figure moved to its own cell, the genitive would be left hanging."""
-    figure = fact.value and document.figure_of(fact.value)
-    is_possessed = figure and re.fullmatch(f"(?:еу|ау)?{POSSESSED}", figure.suffix)
-    return bool(is_possessed and fact.value and piece.end <= fact.value.start and _is_genitive(document, piece))
-
-
-def _clause(document: Document, fact: Fact) -> str:
-    """`Жол жөндеуге бөлінді`. A subject that cannot run into the verb stands in dictionary form, before a colon."""
-    if not (event := fact.event):
-        return _subject(document, fact, fact.subject)
-    home = document.sentence_of(fact.value or event)
-    pieces = [piece for piece in fact.subject if not (event.start <= piece.start and piece.end <= event.end)]
-    apart = [p for p in pieces if document.sentence_of(p) is not home or _owns_figure(document, fact, p)]
-    words = " ".join(document.cleaned(piece) for piece in pieces if piece not in apart)
-    for piece in pieces:
-        if piece.start < event.start < piece.end:  # The words that both hold are said once.
-            event = Span(event.text[piece.end - event.start :], piece.end, event.end)
-    clause = f"{words} {document.cleaned(event)}".strip()
-    return ": ".join(filter(None, [_subject(document, fact, apart), clause]))
-
-
 def _value(document: Document, fact: Fact) -> str | None:
     if not fact.value:
         return None
     figure = document.figure_of(fact.value)
     label = figure.label if figure else document.cleaned(fact.value)
     marks = ", ".join(MARKS[mark] for mark in (fact.kind, fact.status) if mark in MARKS)
-    return " ".join(filter(None, [BOUND_SIGNS.get(fact.value.bound or ""), label, marks and f"({marks})"]))
+    return " ".join(
+        filter(
+            None, [BOUND_SIGNS.get(fact.value.bound or ""), label, counted_noun(document, fact), marks and f"({marks})"]
+        )
+    )

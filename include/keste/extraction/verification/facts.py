@@ -2,18 +2,17 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from decimal import Decimal
 from math import isclose
 
 from keste.extraction.document import Document
 from keste.extraction.verification.cells import NO_SUCH_FIGURE, NOT_IN_TEXT, RowVerifier
 from keste.extraction.verification.claims import Claim
-from keste.kazakh.figure import Figure
 from keste.kazakh.periods import named_years
 from keste.types.fact import Fact, Span
 from keste.types.table import Removal
 
 NO_SUBJECT = "the text does not say what the figure is"
+IN_TEASER = "it stands in the headline of another story"
 
 _FIELDS = ("value", "subject", "event", "period", "scope")
 _ESSENTIAL = ("value", "subject")
@@ -22,7 +21,10 @@ _ESSENTIAL = ("value", "subject")
 def verify_facts(document: Document, facts: Iterable[Fact]) -> tuple[list[Fact], list[Removal]]:
     """A fact loses each field that the text does not support, and goes altogether with its value or subject."""
     verifier = RowVerifier(document)
-    kept, removed = [], []
+    teased = (
+        document.value(figure) for sentence in document.sentences if sentence.is_teaser for figure in sentence.figures
+    )
+    kept, removed = [], [Removal("value", value.text, value, IN_TEASER) for value in teased]
     for fact in facts:
         while fault := next(_faults(document, verifier, fact), None):
             field, reason = fault
@@ -48,15 +50,10 @@ def _faults(document: Document, verifier: RowVerifier, fact: Fact) -> Iterator[t
     if not fact.value:
         return
     figure = document.figure_of(fact.value)
-    if not figure or not isclose(_stated(figure, fact), fact.value.number):
+    if not figure or not isclose(document.value(figure, is_fall=fact.kind == "down").number, fact.value.number):
         yield "value", NO_SUCH_FIGURE
     elif conflict := verifier.conflict([_claim(document, fact, field) for field in _FIELDS], 0, figure):
         yield _FIELDS[conflict.conflict or 0], conflict.reason or ""
-
-
-def _stated(figure: Figure, fact: Fact) -> Decimal:
-    """The size of a fall has no sign."""
-    return min(abs(figure.number), abs(figure.high or figure.number)) if fact.kind == "down" else figure.number
 
 
 def _claim(document: Document, fact: Fact, field: str) -> Claim:
