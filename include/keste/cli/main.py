@@ -1,6 +1,7 @@
 """Parse the command line, and turn errors into messages and exit statuses."""
 
 import argparse
+import io
 import logging
 import os
 import sys
@@ -28,6 +29,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
         return 0
     if "command" not in options:
         parser.error("name a command")
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8")  # Whatever the locale, as in every file that Keste writes.
     logging.basicConfig(format="%(message)s")
     logging.getLogger("keste").setLevel(logging.INFO)
     try:

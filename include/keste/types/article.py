@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from datetime import date
+from pathlib import Path
 
 from keste.types.fact import Entity, Fact, Span
 
@@ -41,5 +42,5 @@ class Refusal:
     where: str = ""
 
     def __str__(self) -> str:
-        names = (self.where, f"article {self.id}" if self.id and self.id != self.where else "", self.cause)
+        names = (self.where, f"article {self.id}" if self.id and self.id != Path(self.where).name else "", self.cause)
         return ": ".join(filter(None, names))
