@@ -158,3 +158,25 @@ def test_errors_are_traced_to_their_stage():
         "wrong status",
         "invented",
     ]
+
+
+@pytest.mark.parametrize(
+    ("right", "wrong"),
+    [
+        (["| АИ-92 | 205 теңге |", "| АИ-95 | 255 теңге |"], ["| АИ-92 | 255 теңге |", "| АИ-95 | 205 теңге |"]),
+        (["| Қарағанды | 5 |", "| Қаратау | 12 км |"], ["| Қарағанды | 12 км |", "| Қаратау | 5 |"]),
+        (["| Алматы | 5 |", "| Астана | 7 |"], ["| Алматы Астана | 7 |", "| Алматы Астана | 5 |"]),
+        (["| Көпір салынды | 5 |"], ["| Көпір салынбады | 5 |"]),
+        (["| Экспорт | 5% (өсім) |"], ["| Экспорт | 5% (кему) |"]),
+        (["| Мектеп | 12 |"], ["| Мектеп | < 12 |"]),
+    ],
+)
+def test_a_table_that_says_something_else_covers_nothing(right, wrong):
+    header = "| Атауы | Мәні |\n|-|-|\n"
+    example = Example(PAIR.article, tables(right, header))
+    assert (measures(example, right, header)["coverage"], measures(example, wrong, header)["coverage"]) == (1, 0)
+
+
+def test_repeating_a_right_cell_gains_no_accuracy():
+    row = "| Емхана ашылады | 9 | 1999 |"
+    assert measures(LABELLED, [row + " емхана ашылады |" * 6])["accuracy"] == measures(LABELLED, [row])["accuracy"] < 1

@@ -81,3 +81,18 @@ def test_a_row_reads_without_its_sentence(text, subject, event, expected):
     doc = document(text)
     (cells,) = cells_of(doc, fact(doc, 0, subject, event))
     assert (cells.subject.text, cells.value.text) == expected
+
+
+@pytest.mark.parametrize(
+    ("text", "subjects", "events"),
+    [
+        ("Инфляция 12,5% болды. Мөлшерлеме 12,5% болды.", ("Инфляция", "Мөлшерлеме"), ("болды", "болды")),
+        ("АИ-92 құны 5 пайызға өсті. АИ-95 құны 5 пайызға өсті.", ("АИ-92 құны", "АИ-95 құны"), ("өсті", "өсті")),
+        ("Жобаға 125 млн теңге бөлінді. Жобаға 125 млн теңге игерілді.", ("Жобаға", "Жобаға"), ("бөлінді", "игерілді")),
+        ("Қалада 5 мектеп салынды. Тағы 5 мектеп салынбады.", ("мектеп", "мектеп"), ("салынды", "салынбады")),
+    ],
+)
+def test_equal_figures_that_say_different_things_both_stay(text, subjects, events):
+    doc = document(text)
+    facts = [fact(doc, at, subjects[at], events[at]) for at in range(2)]
+    assert without_repeats(doc, facts) == facts

@@ -60,7 +60,7 @@ def shares_half(part: Keys, whole: Keys) -> bool:
 
 
 def _compared(gold: Statement, predicted: Statement, all_gold: Sequence[Statement]) -> Pair:
-    right = {"value": _same_amount(gold.amount, predicted.amount, is_quoted=bool(gold.fact and predicted.fact))}
+    right = {"value": _same_amount(gold.amount, predicted.amount, bool(gold.fact), bool(predicted.fact))}
     if gold.fact and predicted.fact:
         right |= {name: _same_words(gold.fields[name], predicted.fields[name]) for name in TEXT_FIELDS}
         right["event"] &= gold.fields["event"].is_negative == predicted.fields["event"].is_negative
@@ -79,38 +79,37 @@ def _row_says_it(gold: Statement, predicted: Statement) -> bool:
     """A row does not say which of its words are the subject, so it must hold the right ones and not much else."""
     shared = gold.words & predicted.words
     is_padded = len(shared) < _THIRD * len(predicted.words - gold.period.keys)
+    if is_padded or _contradicts(gold, predicted):
+        return False
     if not gold.fields:
-        return len(shared) >= _THIRD * len(gold.words) and not is_padded
+        return len(shared) >= _THIRD * len(gold.words)
     subject, event = gold.fields["subject"].keys, gold.fields["event"].keys
-    is_denied = any(cell.is_negative for cell in predicted.cells) and not any(
-        f.is_negative for f in gold.fields.values()
-    )
-    return shares_half(subject, shared) and shares_half(subject | event, shared) and not is_padded and not is_denied
+    return shares_half(subject, shared) and shares_half(subject | event, shared)
+
+
+def _contradicts(gold: Statement, predicted: Statement) -> bool:
+    def is_denied(statement: Statement) -> bool:
+        return any(each.is_negative for each in statement.cells or statement.fields.values())
+
+    is_opposite = {gold.direction, predicted.direction} == {"up", "down"}
+    return is_opposite or is_denied(gold) != is_denied(predicted) or predicted.bound not in (None, "about", gold.bound)
 
 
 def _fits_another_better(gold: Statement, predicted: Statement, all_gold: Sequence[Statement]) -> bool:
-    """Swapped values: the words beside this figure are those of another figure, and it lacks something of its own."""
-    own = _fit(gold, predicted)
-    if own == 1 or not gold.amount:
+    """Swapped values: the words beside this figure are another figure's, in place of its own or as well."""
+    foreign, lacking = predicted.signature - gold.signature, gold.signature - predicted.signature
+    if not foreign or not gold.amount:
         return False
-    rivals = (
-        other
-        for other in all_gold
-        if other.amount and other.amount != gold.amount and other.amount.unit == gold.amount.unit
-    )
-    said, wanted = _signature(predicted), _signature(gold)
+    own = _fit(gold, predicted)
+    rivals = (other for other in all_gold if other.amount != gold.amount and foreign & other.signature)
     return any(
-        _fit(other, predicted) > own and (said - wanted) & _signature(other) and wanted - said for other in rivals
+        bool(lacking) if (fit := _fit(other, predicted)) > own else fit == own and not predicted.fact
+        for other in rivals
     )
 
 
 def _fit(gold: Statement, predicted: Statement) -> float:
-    return overlap(_signature(gold), _signature(predicted))
-
-
-def _signature(statement: Statement) -> Keys:
-    period = statement.period
-    return statement.words | ({period.iso} if period.iso else period.keys | period.numbers)
+    return overlap(gold.signature, predicted.signature)
 
 
 def _same_words(gold: Phrase, predicted: Phrase) -> bool:
@@ -120,12 +119,17 @@ def _same_words(gold: Phrase, predicted: Phrase) -> bool:
     )
 
 
-def _same_amount(gold: Amount | None, predicted: Amount | None, *, is_quoted: bool) -> bool:
+def _same_amount(gold: Amount | None, predicted: Amount | None, gold_is_fact: bool, predicted_is_fact: bool) -> bool:
     """A cell may leave its unit to the header. A fact must give it."""
     if not gold or not predicted:
         return gold == predicted
     units = {gold.unit, predicted.unit}
-    same_unit = len(units) == 1 or units == _OPEN_UNITS or (not is_quoted and "count" in units)
+    same_unit = (
+        len(units) == 1
+        or units == _OPEN_UNITS
+        or (gold.unit == "count" and not gold_is_fact)
+        or (predicted.unit == "count" and not predicted_is_fact)
+    )
     return same_unit and isclose(gold.number, predicted.number) and isclose(gold.high or 0, predicted.high or 0)
 
 

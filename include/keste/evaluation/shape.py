@@ -43,6 +43,6 @@ def _is_meaningful(header: str) -> bool:
 
 def _normalised(claim: Claim) -> object:
     if claim.kind == "figure":
-        return claim.header.lower(), tuple((f.number, f.high, f.unit) for *_, f in claim.readings)
+        return claim.header.lower(), tuple((f.number, f.high, f.unit) for f in claim.readings)
     words = phrase(claim.text)
     return claim.kind != "empty" and (words.keys, words.numbers)

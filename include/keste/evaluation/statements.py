@@ -7,11 +7,11 @@ from datetime import date
 from functools import lru_cache
 
 from keste.extraction.schema import MEASURE_NAMES
-from keste.extraction.verification.claims import ISO, Claim, read_claim
+from keste.extraction.verification.claims import Claim, read_claim
 from keste.kazakh.cleaning import clean
 from keste.kazakh.forms import is_negative, match_key
 from keste.kazakh.periods import to_iso
-from keste.kazakh.terms import is_telling, telling_words, words_of
+from keste.kazakh.terms import exact_keys, is_telling, telling_words, words_of
 from keste.types.fact import Fact
 from keste.types.table import Table
 
@@ -38,6 +38,7 @@ class Phrase:
     numbers: Keys = frozenset()
     is_negative: bool = False
     iso: str | None = None
+    exact: Keys = frozenset()
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,6 +49,9 @@ class Statement:
     text: str
     words: Keys
     period: Phrase
+    signature: Keys  # Whole stems and the period, which tell it from the statements around it.
+    bound: str | None = None
+    direction: str | None = None
     fact: Fact | None = None
     fields: dict[str, Phrase] = field(default_factory=dict)
     cells: tuple[Phrase, ...] = ()
@@ -59,7 +63,7 @@ def phrase(text: str, iso: str | None = None) -> Phrase:
     cleaned = clean(text).text
     keys = frozenset(match_key(word)[:_KEY_LETTERS] for word in telling_words(cleaned))
     numbers = frozenset(digits.lstrip("0") for digits in re.findall(r"\d+", cleaned))
-    return Phrase(text, keys, numbers, any(map(is_negative, words_of(cleaned))), iso)
+    return Phrase(text, keys, numbers, any(map(is_negative, words_of(cleaned))), iso, exact_keys(cleaned))
 
 
 def of_facts(facts: Iterable[Fact], published: date | None) -> list[Statement]:
@@ -75,8 +79,10 @@ def of_facts(facts: Iterable[Fact], published: date | None) -> list[Statement]:
             iso = fact.period.iso or to_iso(clean(fact.period.text).text, published, future=fact.status != "reported")
             fields["period"] = phrase(fact.period.text, iso)
         words = fields["subject"].keys | fields["event"].keys | fields["scope"].keys
+        signature = _signature([fields[name] for name in ("subject", "event", "scope")], fields["period"])
+        amount, direction = Amount(value.number, value.high, value.unit), None if fact.kind == "level" else fact.kind
         statements.append(
-            Statement(Amount(value.number, value.high, value.unit), value.text, words, fields["period"], fact, fields)
+            Statement(amount, value.text, words, fields["period"], signature, value.bound, direction, fact, fields)
         )
     return statements
 
@@ -87,7 +93,7 @@ def of_tables(tables: Iterable[Table], published: date | None) -> list[Statement
         statement
         for number, table in enumerate(tables)
         for at, row in enumerate(table.rows)
-        for statement in _of_row(row_claims(table, row, published), (number, at), published)
+        for statement in _of_row(row_claims(table, row, published), (number, at))
     ]
 
 
@@ -96,26 +102,40 @@ def row_claims(table: Table, row: tuple[str, ...], published: date | None) -> li
     return [cell_claim(cell, header, published) for cell, header in zip(row, headers, strict=False)]
 
 
-def _of_row(claims: list[Claim], place: tuple[int, int], published: date | None) -> Iterator[Statement]:
-    periods = [_period(claim.text, published) for claim in claims if claim.kind == "period"]
-    labels = [phrase(claim.text) for claim in claims if claim.kind == "words"]
+def _of_row(claims: list[Claim], place: tuple[int, int]) -> Iterator[Statement]:
+    # A cell that the row has already is no further claim.
+    periods = list(dict.fromkeys(phrase(claim.text, claim.iso) for claim in claims if claim.kind == "period"))
+    labels = list({phrase(claim.text).exact: phrase(claim.text) for claim in claims if claim.kind == "words"}.values())
     words, cells = Keys().union(*(label.keys for label in labels)), (*labels, *periods)
     figures = [claim for claim in claims if claim.kind == "figure"]
     for claim in figures:
-        figure, header = claim.readings[0][-1], phrase(claim.header)
+        figure = claim.readings[0]
         amount = Amount(float(figure.number), None if figure.high is None else float(figure.high), figure.unit)
-        own = _period(str(min(claim.years)), published) if len(claim.years) == 1 else Phrase()
-        explaining = phrase(claim.words).keys | (header.keys if _is_telling(claim.header) else Keys())
-        yield Statement(amount, claim.text, words | explaining, periods[0] if periods else own, cells=cells, row=place)
+        year = str(min(claim.years)) if len(claim.years) == 1 else None
+        period = periods[0] if periods else phrase(year, claim.iso or year) if year else Phrase()
+        own = [phrase(claim.words), phrase(claim.header if _is_telling(claim.header) else "")]
+        direction = claim.direction or next(
+            (each.direction for each in claims if each.kind == "words" and each.direction), None
+        )
+        signature = _signature([*labels, *own], period)
+        yield Statement(
+            amount,
+            claim.text,
+            words.union(*(each.keys for each in own)),
+            period,
+            signature,
+            claim.bound,
+            direction,
+            cells=cells,
+            row=place,
+        )
     if cells and not figures:
-        yield Statement(None, "", words, periods[0] if periods else Phrase(), cells=cells, row=place)
+        period = periods[0] if periods else Phrase()
+        yield Statement(None, "", words, period, _signature(labels, period), cells=cells, row=place)
 
 
-def _period(text: str, published: date | None) -> Phrase:
-    written = ISO.search(text)
-    return phrase(
-        text, written[0] if written and text.endswith((written[0], f"({written[0]})")) else to_iso(text, published)
-    )
+def _signature(phrases: list[Phrase], period: Phrase) -> Keys:
+    return Keys().union(*(each.exact for each in phrases), {period.iso} if period.iso else period.exact)
 
 
 def _is_telling(header: str) -> bool:

@@ -1,5 +1,6 @@
 """Loading a pretrained model: quietly, but with the download's progress bar and a plain error."""
 
+import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 
@@ -8,6 +9,10 @@ from huggingface_hub.utils import enable_progress_bars
 from transformers.utils import logging
 
 from keste.errors import ModelError
+
+# Each new length of input adds a kernel to these caches. At their usual size they take hundreds of megabytes.
+for _cache in ("ONEDNN_PRIMITIVE_CACHE_CAPACITY", "LRU_CACHE_CAPACITY"):
+    os.environ.setdefault(_cache, "8")
 
 
 @contextmanager

@@ -4,13 +4,16 @@ from collections import defaultdict
 from collections.abc import Iterable
 
 from keste.extraction.document import Document
-from keste.kazakh.terms import keys, overlap
+from keste.kazakh import lexicon
+from keste.kazakh.forms import is_negative
+from keste.kazakh.terms import exact_keys, keys, overlap, words_of
 from keste.types.fact import Fact, Span
 
 _SIMILAR = 0.5
 # Two figures that agree in so many digits are not equal by chance.
 _DISTINCTIVE_DIGITS = 3
 _MOST_COMPARED = 50
+_PLAIN_VERBS = keys(" ".join(lexicon.load("function_words")["amounting"]))
 
 
 def without_repeats(document: Document, facts: Iterable[Fact]) -> list[Fact]:
@@ -27,25 +30,23 @@ def without_repeats(document: Document, facts: Iterable[Fact]) -> list[Fact]:
 
 
 def _repeats(document: Document, first: Fact, second: Fact) -> bool:
-    def phrase(*spans: Span | None) -> str:
-        return " ".join(document.cleaned(span) for span in spans if span)
+    def said(*spans: Span | None) -> frozenset[str]:
+        return exact_keys(" ".join(document.cleaned(span) for span in spans if span))
 
-    def agree(one: Span | None, other: Span | None) -> bool:
-        return not other or keys(phrase(one)) == keys(phrase(other))
-
-    first_period, second_period = (f.period and (f.period.iso or phrase(f.period).lower()) for f in (first, second))
-    if second_period not in (None, first_period) or not agree(first.scope, second.scope):
+    if first.value and second.value and document.sentence_of(first.value) is document.sentence_of(second.value):
         return False
-    subjects = keys(phrase(*first.subject)), keys(phrase(*second.subject))
-    digits = str(first.value.number if first.value else "").replace(".", "").strip("0")
-    if len(digits) >= _DISTINCTIVE_DIGITS and (
-        subjects[0] <= subjects[1] or subjects[1] <= subjects[0] or _is_retold(document, first, second)
-    ):
+    first_period, second_period = (fact.period and (fact.period.iso or said(fact.period)) for fact in (first, second))
+    if second_period not in (None, first_period) or (second.scope and said(first.scope) != said(second.scope)):
+        return False
+    subject, again = said(*first.subject), said(*second.subject)
+    verbs = [document.cleaned(fact.event) if fact.event else "" for fact in (first, second)]
+    if len({any(map(is_negative, words_of(verb))) for verb in verbs}) > 1:
+        return False
+    earlier, later = (keys(verb) - _PLAIN_VERBS for verb in verbs)
+    if again <= subject and overlap(earlier, later) >= _SIMILAR:
         return True
-    return subjects[1] <= subjects[0] and overlap(keys(phrase(first.event)), keys(phrase(second.event))) >= _SIMILAR
-
-
-def _is_retold(document: Document, first: Fact, second: Fact) -> bool:
-    """`қайтыс болғандардың саны` and later `адам қайтыс болған`: one's verb is in the other's subject."""
-    subject, event = " ".join(map(document.cleaned, first.subject)), second.event and document.cleaned(second.event)
-    return bool(event) and keys(str(event)) <= keys(subject)
+    digits = str(first.value.number if first.value else "").replace(".", "").strip("0")
+    events_fit = not earlier or not later or overlap(earlier, later) >= _SIMILAR
+    # `қайтыс болғандардың саны`, and later `адам қайтыс болған`: one's verb is in the other's subject.
+    is_retold = bool(later) and later <= keys(" ".join(map(document.cleaned, first.subject)))
+    return len(digits) >= _DISTINCTIVE_DIGITS and (is_retold or (events_fit and (subject <= again or again <= subject)))

@@ -55,9 +55,10 @@ def example_line(example: Example) -> str:
 
 def _tables(record: Record) -> tuple[Table, ...]:
     regime = str(record.fields.get("regime") or "dynamic").strip().lower()
-    given: Any = record.fields.get("tables") or [
-        vars(table) for table in parse_tables(str(record.fields.get("table") or ""))
-    ]
+    table = record.fields.get("table")
+    given: Any = record.fields.get("tables") or (
+        [table] if isinstance(table, dict) else [vars(each) for each in parse_tables(str(table or ""))]
+    )
     if isinstance(given, list):
         given = [{"regime": regime, "title": None} | table if isinstance(table, dict) else table for table in given]
     return validated(_TABLES, given, record)

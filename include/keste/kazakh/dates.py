@@ -34,7 +34,7 @@ def read_moment(value: object) -> datetime:
     """The time in Kazakhstan, which is also where a time with no zone is taken to be."""
     try:
         moment = _parsed(str(value).strip())
-    except (parser.ParserError, OverflowError):
+    except (parser.ParserError, ArithmeticError):
         raise ValueError(f"the date {value!r} cannot be read: write it as YYYY-MM-DD") from None
     if moment.year not in _YEARS:
         raise ValueError(f"the date {value!r} is not between {_YEARS[0]} and {_YEARS[-1]}")

@@ -35,6 +35,7 @@ _POSSESSIVE = re.compile(rf"(?<=..[{_VOWEL}])с[ыі]$|(?<=..[^{_VOWEL}])[ыі]$
 _PLURAL = re.compile(r"(?<=..)(?:[лдт][ае]р)+$")
 # `жұмысы` may be жұмыс-ы or жұмы-сы, so stems give up such ends whether they are suffixes or not.
 _LIKE_POSSESSIVE = re.compile(rf"(?<=...)[ыі]с?$|(?<=..[{_VOWEL}])с$")
+_SHORT_NOUN = re.compile(rf"({lexicon.any_of(_WORDS['two_letters'])})(?:[лдт][ае]р)?{INFLECTION}?")
 _UNVOICED = str.maketrans("бғг", "пқк")
 _NEGATIVE = re.compile(r"^(?:жоқ|емес)|\w\w[мбп][ае](?:д[ыі]|ған|ген|й(?:д[ыі]|т[ыі]н)?)$")
 _SHARED_LETTERS = 5
@@ -73,8 +74,10 @@ def case_of(word: str) -> str:
 def stem(word: str) -> str:
     """The same key for all forms of a noun: `мектептерге`, `мектебі` and `мектеп`."""
     lower = _caseless(dictionary_form(word).lower()) if "-" in word else _caseless(word.lower())
+    if short := _SHORT_NOUN.fullmatch(lower):
+        return short[1]
     lower = _PLURAL.sub("", _POSSESSIVE.sub("", lower))
-    lower = _LIKE_POSSESSIVE.sub("", _WORDS["contracted"].get(lower, lower))
+    lower = _LIKE_POSSESSIVE.sub("", _WORDS["contracted"].get(lower, lower)).removesuffix("ь") or lower
     return str(lower[:-1] + lower[-1:].translate(_UNVOICED))
 
 

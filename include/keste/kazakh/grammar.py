@@ -20,19 +20,23 @@ _NO_FIGURE = re.compile(
     r"(?:\+7|\b8)[ (-]{0,3}\d{3,5}[ )-]{1,3}\d{1,3}[ -]\d\d[ -]\d\d\b|\b\d{1,3}-\d\d-\d\d\b"  # telephone
     r"|[№#] ?\d[\w/-]*"
     r"|\b\d\d?:\d\d\b|(?<=\bсағат )\d\d?(?:[.-]\d\d)?|\b\d\d\.[0-5]0(?=-\w| да\b)"  # time of day
-    r"|(?<=[^\W\d_]{2})-\d+(?![\d.,]*\s?(?:%|мың|млн|млрд))|(?<=[a-z])\d+|\d+(?=[a-z]\b)"  # COVID-19, G20, 5G
+    r"|(?<=[^\W\d_]{2})(?<![дт][ае])-\d+(?![\d.,]*\s?(?:%|мың|млн|млрд))|(?<=[дт][ае])-20\d\d\b"
+    r"|(?<=[a-z])\d+|\d+(?=[a-z]\b)"  # COVID-19, G20, 5G
     r"|(?:^|(?<=[:;])) ?\d\d?(?:\)|\.(?= ?[^\W\d_]))"  # list numbering
     r"|(?<![\d.,])\b(?:1|бір) (?:келісі|литрі|данасы|тоннасы|шаршы метрі|текше метрі|гектары)\w*"  # a denominator
-    r"|\b\d+(?:\.\d\d?){2,}|\d{16,}|https?://\S+"
+    r"|\b\d\d?/\d\d?\b|\b\d+(?:\.\d\d?){2,}|\d{16,}|https?://\S+"
 )
 _START = re.compile(rf"(?<![\d])\d|\b{NUMBER_WORD}|\b{_ORDINAL}(?=[ -]орын)")
 _RANK = re.compile(
     rf"(?:(?P<digits>\d{{1,3}})(?P<mark>-(?:[ыі]?н?ш[ыі] )?| [ыі]?н?ш[ыі] | ?)|(?P<word>{_ORDINAL})[ -])"
     rf"(?P<place>орын){ENDING}?{WORD_END}(?P<verb> {lexicon.words(_CUES['ranking'])})?"
 )
-_RANGE_DASH = re.compile(r" ?[-–] ?|(?=[+])|(?:\.\.\.|…)")
-_SIGN = re.compile(r"(?:(?<![\w%)])-|\bминус )$")
+_RANGE_DASH = re.compile(r" ?[-–−] ?|(?=[+])|(?:\.\.\.|…)")
+_CURRENCY_SIGN = re.compile(rf"(?:(?<![\d$€₸₽])(?<!\d )|(?=.$))({lexicon.any_of(PREFIXES)}) ?$")
+_SIGN = re.compile(r"(?:(?<![\w%)])[-−]|\bминус )$")
+_BALANCE = re.compile(lexicon.words(_CUES["balances"]))
 _NOT_COUNTED = re.compile(rf"[ -]?{lexicon.words(_CUES['not_counted'])[2:]}|-[^\W\d_]")
+_ORDINAL_NEXT = re.compile(rf" {_ORDINAL}\b")
 _PER_TIME = re.compile(lexicon.words(_CUES["per_time"]))
 _MONEY = re.compile(rf" {lexicon.words(_CUES['money'])}")
 _LARGEST_BARE_RANK = 10
@@ -99,7 +103,7 @@ def _read_figure(sentence: str, text: str, start: int) -> Figure | None:
         suffix=last.suffix,
     )
     figure = _with_sign(sentence, text, _with_unit(sentence, text, figure))
-    if text[start:].startswith("жарты") and figure.number < 1 and not figure.unit_word:
+    if text.startswith("жарты", start) and figure.number < 1 and not figure.unit_word:
         return None
     bound = figure.bound or read_bound(text, figure.start, figure.end, figure.suffix)
     return replace(figure, bound=None if figure.high and bound == "under" else bound)
@@ -108,6 +112,8 @@ def _read_figure(sentence: str, text: str, start: int) -> Figure | None:
 def _is_numeral(text: str, amount: Amount) -> bool:
     """Rule out the common words that look like an inflected numeral: `оның`, `бірге`, `жүзінде`, `алтын`."""
     stem = text[amount.start : amount.stem_end]
+    if not stem[0].isdigit() and _ORDINAL_NEXT.match(text, amount.end):  # `жиырма бесінші`
+        return False
     if stem[0].isdigit() or " " in stem or not amount.suffix:
         return stem not in ("млн", "млрд", "трлн", *COLLECTIVES)
     if re.fullmatch(f"{ABLATIVE}|{DATIVE}", amount.suffix):
@@ -145,12 +151,16 @@ def _with_unit(sentence: str, text: str, figure: Figure) -> Figure:
 def _with_sign(sentence: str, text: str, figure: Figure) -> Figure:
     """Take in a currency sign or a minus that stands before the number."""
     before = text[max(0, figure.start - 8) : figure.start]
-    if before[-1:] in PREFIXES:
-        return replace(figure, start=figure.start - 1, unit=PREFIXES[before[-1]], digits=before[-1] + figure.digits)
+    if (currency := _CURRENCY_SIGN.search(before)) and not figure.unit_word:
+        start, digits = figure.start - len(currency[0]), currency[1] + figure.digits
+        return _with_sign(sentence, text, replace(figure, start=start, unit=PREFIXES[currency[1]], digits=digits))
     if before.endswith("+"):
         return replace(figure, start=figure.start - 1, digits="+" + figure.digits)
-    # A hyphen before a count or a sum is a dash typed without its space.
-    if (sign := _SIGN.search(before)) and (sign[0] != "-" or figure.unit in ("%", "pp", "other")):
+    # A hyphen before a count or a sum is a dash typed without its space, unless the sum is a balance.
+    may_be_negative = figure.unit in ("%", "pp", "other") or _BALANCE.search(
+        text, max(0, figure.start - 80), figure.start
+    )
+    if (sign := _SIGN.search(before)) and (sign[0] != "-" or may_be_negative):
         start = figure.start - len(sign[0])
         low, high = (-figure.high, -figure.number) if figure.high else (-figure.number, None)
         return replace(

@@ -8,11 +8,11 @@ _LANGUAGE = lexicon.load("language")
 _RUSSIAN = re.compile(lexicon.words(_LANGUAGE["russian_words"]))
 _NAME = re.compile(r"(?<=[^.!?\s]) «?[А-ЯӘІҢҒҮҰҚӨҺ][а-яәіңғүұқөһ]\w*")
 _LETTERS_JUDGED = 20_000
-# Қ, ғ and ұ are 6% of the letters of Kazakh news, and under 1% of Russian news about Kazakhstan.
-_LEAST_OWN_SHARE = 0.015
+# Its own letters are about a tenth of those in Kazakh news.
+_LEAST_OWN_SHARE = 0.02
 _MOST_FOREIGN_SHARE = 0.005
 _LEAST_CYRILLIC_SHARE = 0.4
-_FEW_LETTERS = 150  # A Kazakh sentence this short may well have none of the three.
+_FEW_LETTERS = 150  # A Kazakh sentence this short may well have none of them.
 
 
 def is_kazakh(text: str) -> bool:

@@ -7,13 +7,14 @@ from decimal import Decimal
 from keste.kazakh import lexicon
 from keste.kazakh.change import tells_of_change
 from keste.kazakh.figure import Figure
-from keste.kazakh.suffixes import ABLATIVE, DATIVE
+from keste.kazakh.suffixes import ABLATIVE, DATIVE, POSSESSED
 
 _LIST_GAP = re.compile(r"(?:,| және| [мбп]ен| немесе| не)(?: [^\s\d]+){0,5} ?")
 _LIST_BREAK = re.compile(lexicon.words(lexicon.load("cues")["list_breaks"]))
 _FROM_TO_GAP = re.compile(r" (?:_+ |\w+(?:[ыі]на|[ыі]не) )?")  # A masked date or `күніне` may stand between.
 _SPAN_END = re.compile(r" (?:дейін|аралығ|арасы)")
 _LARGEST_RATIO_IN_LIST = 50
+_CURRENCIES = ("KZT", "USD", "EUR", "RUB")
 
 
 def read_together(text: str, figures: list[Figure]) -> list[Figure]:
@@ -21,6 +22,8 @@ def read_together(text: str, figures: list[Figure]) -> list[Figure]:
     for figure in _with_shared_units(text, figures):
         if joined and _is_from_to(text, joined[-1], figure):
             joined[-1:] = _from_to(text, joined[-1], figure)
+        elif joined and text[joined[-1].end : figure.start] in ("-", "–") and not joined[-1].suffix:  # `10%-15%`
+            joined[-1:] = _spanning(joined[-1], figure) or [joined[-1], figure]
         else:
             joined.append(figure)
     return joined
@@ -44,6 +47,8 @@ def _with_shared_units(text: str, figures: list[Figure]) -> list[Figure]:
         before, figure = figures[at - 1], figures[at]
         if not figure.suffix and text[figure.end : figure.end + 1] in ",.;" and _is_list_gap(text, before, figure):
             figures[at] = _borrowing(figure, before)
+        elif figure.scale > 1000 and re.fullmatch(POSSESSED, figure.suffix) and before.unit in _CURRENCIES:
+            figures[at] = _borrowing(figure, before)  # `40 млрд теңге, оның 15 миллиарды`
     return figures
 
 
@@ -58,7 +63,9 @@ def _borrowing(figure: Figure, lender: Figure) -> Figure:
         return figure
     number = scaled_like(figure.number, figure.scale, lender.number, lender.scale)
     smaller, larger = sorted((abs(number), abs(lender.number)))
-    if larger > smaller * _LARGEST_RATIO_IN_LIST and figure.scale == 1:
+    if (
+        larger > smaller * _LARGEST_RATIO_IN_LIST and figure.scale == 1 and not figure.number % 1
+    ):  # A fraction is no count.
         return figure
     if number != figure.number:
         high = figure.high and figure.high * lender.scale
@@ -74,8 +81,15 @@ def _is_from_to(text: str, left: Figure, right: Figure) -> bool:
 def _from_to(text: str, low: Figure, high: Figure) -> list[Figure]:
     """One range for a span; two exact figures for a change."""
     is_span = _SPAN_END.match(text, high.end) and not tells_of_change(text, high.end)
-    if is_span and low.unit == high.unit and low.number < high.number and not (low.high or high.high):
-        scale_word = "" if low.scale == high.scale else low.scale_word
-        digits = f"{low.digits} {scale_word}".strip() + f"–{high.digits}"
-        return [replace(high, start=low.start, number=low.number, high=high.number, digits=digits, bound=None)]
-    return [low, replace(high, bound=None) if high.bound == "under" else high]
+    return (_spanning(low, high) if is_span else []) or [
+        low,
+        replace(high, bound=None) if high.bound == "under" else high,
+    ]
+
+
+def _spanning(low: Figure, high: Figure) -> list[Figure]:
+    """The two as one range, if they can be."""
+    if low.unit != high.unit or low.number >= high.number or low.high or high.high:
+        return []
+    digits = f"{low.digits} {'' if low.scale == high.scale else low.scale_word}".strip() + f"–{high.digits}"
+    return [replace(high, start=low.start, number=low.number, high=high.number, digits=digits, bound=None)]

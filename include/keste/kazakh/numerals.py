@@ -16,7 +16,8 @@ _COUNTING = CARDINALS | COLLECTIVES
 
 DIGITS = (
     r"[1-9][0-9]{0,2}(?: [0-9]{3}){1,5}(?![0-9])(?:[.,][0-9]+)?"
-    r"|[1-9][0-9]{0,2}(?:(?:\.[0-9]{3}){2,5}|(?:,[0-9]{3}){2,5})(?![0-9])"
+    r"|[1-9][0-9]{0,2}(?:(?:\.[0-9]{3}){2,5}|(?:,[0-9]{3}){2,5})(?![0-9]|[.,][0-9])"
+    r"|[1-9][0-9]{0,2}(?:(?:,[0-9]{3}){1,5}\.[0-9]+|(?:\.[0-9]{3}){1,5},[0-9]{1,2}(?![0-9]))"
     r"|[0-9]+(?:[.,][0-9]+)?"
 )
 NUMBER_WORD = lexicon.any_of([*_COUNTING, *SCALES, "жарым", "жарты"])
@@ -25,6 +26,7 @@ _PART = re.compile(
     rf"(?:(?<=млн|лрд|рлн)\.)? ?(?:(?P<digits>{DIGITS})|(?P<word>{NUMBER_WORD})(?P<suffix>{INFLECTION})?{WORD_END})"
 )
 _HYPHENATED = re.compile(rf" ?- ?((?:еу|ау)?{ENDING}){WORD_END}| ([дт][ае]н|[ғқ]а|[гк]е){WORD_END}")
+_SIZE = re.compile(" " + lexicon.words(lexicon.load("cues")["sizes"]))
 _HALF = Decimal("0.5")
 
 
@@ -45,16 +47,23 @@ class Amount:
 
 
 def digits_value(digits: str) -> Decimal:
-    """One comma or dot is a decimal mark; several are thousands separators."""
-    if digits.count(",") > 1 or digits.count(".") > 1:
-        return Decimal(re.sub("[.,]", "", digits))
-    return Decimal(digits.replace(" ", "").replace(",", "."))
+    """One comma or dot is a decimal mark, unless just three noughts follow it. Of two kinds, the last is."""
+    marks = re.findall("[.,]", digits)
+    if not marks or (len(set(marks)) == 1 and (len(marks) > 1 or re.fullmatch(r"[1-9]\d{0,2}[.,]000", digits))):
+        return Decimal(re.sub("[ .,]", "", digits))
+    whole, _, fraction = digits.rpartition(marks[-1])
+    return Decimal(f"{re.sub('[ .,]', '', whole)}.{fraction}")
 
 
 def read_amount(text: str, start: int) -> Amount | None:
     """The longest amount that starts at `start`: `3 млрд 40 млн`, `екі мың үш жүз елу`, `3 жарым`."""
     total, end, stem_end, suffix = _Sum(), start, start, ""
-    while not suffix and (part := _PART.match(text, end)) and total.add(part["digits"] or part["word"]):
+    while not suffix and (part := _PART.match(text, end)):
+        is_a_size = (
+            end > start and len(part["digits"] or "") == 1 and _SIZE.match(text, part.end())
+        )  # `20 мың 5 қабатты үй`
+        if is_a_size or not total.add(part["digits"] or part["word"]):
+            break
         end, suffix = part.end(), part["suffix"] or ""
         stem_end = end - len(suffix)
     if end == start:

@@ -13,12 +13,14 @@ _MONTHS: dict[str, int] = {name: n for n, name in enumerate(_TIME["months"], 1)}
 
 _YEAR = r"(?<![\d.,])(?:1[6-9]|20)\d\d(?!\d)"
 _AND = r"(?: ?[-–/] ?|, ?| және | [мбп]ен )"
-_MONTH = rf"{lexicon.any_of(_MONTHS)}(?={INFLECTION}?\b)"
+# `маусым` is also a season: `жылыту маусымы`.
+_SEASON = "(?:{})".format("|".join(f"(?<={word} )маусым" for word in _TIME["seasons_of"]))
+_MONTH = rf"(?!{_SEASON}){lexicon.any_of(_MONTHS)}(?={INFLECTION}?\b)"
 _DAY = r"(?<![\d.,])(?:3[01]|[12]\d|0?[1-9])"
 _DAYS = rf"{_DAY}(?:{_AND}{_DAY}){{0,6}}"
 _CARDINAL = lexicon.any_of(CARDINALS)
 _COUNT = rf"(?:(?<![\d.,])\d{{1,3}}|\b{_CARDINAL}(?: {_CARDINAL})?)"
-_NTH = rf"\b(?:{lexicon.any_of(ORDINALS)}|алғашқы|соңғы|[1-4])(?:-?(?:ші|інші))?[ -]?"
+_NTH = rf"\b(?:{lexicon.any_of(ORDINALS)}|алғашқы|соңғы|[1-4])(?:-?(?:ші|інші))?[ –-]?"
 _SHIFT = lexicon.any_of(_TIME["shift"])
 _NUMERIC_DATE = r"(?<![\d.])(?:(\d\d?)[./](\d\d?)[./](\d{4})|(\d{4})-(\d\d)-(\d\d))(?!\d)"
 _RELATIVE_DAYS = {int(days): re.compile(lexicon.words(names)) for days, names in _TIME["day"].items()}
@@ -27,11 +29,11 @@ _NOW = re.compile(lexicon.words(_TIME["now"]))
 _MENTION = re.compile(
     "|".join(
         [
-            rf"{_YEAR}(?:{_AND}{_YEAR}){{0,9}}(?:[ -]{{0,3}}(?:(?:жаңа )?оқу |қаржы )?жыл\w*| ?жж?\b)",
+            rf"{_YEAR}(?:{_AND}{_YEAR}|[-–]\d\d){{0,9}}(?:[ -]{{0,3}}(?:(?:жаңа )?оқу |қаржы )?жыл\w*| ?жж?\b)",
             _NUMERIC_DATE,
             rf"\b{_MONTH}(?: айы)?{GENITIVE} {_DAYS}(?:-\w+| күн\w*)",
             rf"(?:{_DAYS}(?:-?(?:ші|шы))?[ -]?|\b){_MONTH}\w*",
-            rf"{_NTH}(?:тоқсан|жарты ?жылды|жартысы)\w*",
+            rf"(?:{_NTH})?{_NTH}(?:тоқсан|жарты ?жылды|жартысы)\w*",
             rf"(?:{_COUNT}|\bжарты) ?(?:жыл|ай|апта|күн|тәулік)"
             rf"(?:(?:[ыі]н)?{LOCATIVE}|(?:ы?{GENITIVE})? (?:ішінде|қорытынды)\w*"
             rf"| бұрын\w*|{ABLATIVE} (?:бері|кейін))\b",
@@ -48,11 +50,13 @@ _PART = re.compile(
     rf"|\b(?P<shift>{_SHIFT}) (?P<shifted>жыл(?!дар)|ай(?!лар)|тоқсан)"
     rf"|\b(?P<month_first>{_MONTH})(?: айы)?{GENITIVE} (?P<days_after>{_DAYS})(?!\d)"
     rf"|(?:(?P<days>{_DAYS})(?:-?(?:ші|шы))?[ -]?|\b)(?P<month>{_MONTH})"
-    rf"|(?P<nth>{_NTH})(?P<nth_of>тоқсан|жарты ?жылды|жартысы)"
+    rf"|(?P<nth_from>{_NTH}(?<=[-–]))?(?P<nth>{_NTH})(?P<nth_of>тоқсан|жарты ?жылды|жартысы)"
     rf"|(?P<months>{_COUNT}) ?ай(?:{INFLECTION}|лық)?\b"
 )
 # A length of time counted back or on from some other moment has no fixed place in the calendar.
-_FLOATING = re.compile(r"\b(?:бұрын|кейін|соң|сайын|әр)\b|\b(?:соңғы|алдағы) (?!тоқсан|жыл|жарты)")
+_FLOATING = re.compile(r"\b(?:бұрын|кейін|соң|сайын|әр)\b|\b(?:соңғы|алдағы) (?!тоқсан|жыл|жарты)|^өткен \d")
+_BASE_OF_COMPARISON = re.compile(r"^.*(?:[мбп]ен салыстырғанда|қарағанда) (?=\S)")
+_SHORT_END_YEAR = re.compile(r"\b(\d\d)(\d\d)[-–](\d\d)(?= ?(?:оқу )?ж)")
 _YEAR_SO_FAR = re.compile(r"\bжыл\w* басынан")
 _YEAR_END = re.compile(r"\bжыл\w* (?:басы|соңы|аяғы)")
 _WEEK = re.compile(rf"\b({_SHIFT}) апта")
@@ -75,6 +79,18 @@ def period_label(phrase: str, iso: str | None) -> str:
     return phrase if not iso or re.search(r"\d{4}", phrase) else f"{phrase} ({iso})"
 
 
+def months_of(iso: str) -> tuple[int, int]:
+    """The first and the last month of an ISO period, whatever its year."""
+
+    def of_point(point: str) -> tuple[int, int]:
+        length = {"Q": 3, "H": 6, "": 12}.get(point[5:6], 1)
+        last = int(point[5:7].lstrip("QH") or 1) * length
+        return last - length + 1, last
+
+    points = iso.split("/")
+    return (of_point(points[0])[0], of_point(points[-1])[1]) if points[0][:4] == points[-1][:4] else (1, 12)
+
+
 def named_years(text: str, published: date | None) -> list[int]:
     """The years that the text names, outright or as `биыл` and `былтыр`."""
     lower = text.lower()
@@ -88,7 +104,7 @@ def to_iso(phrase: str, published: date | None, *, year: int | None = None, futu
     A month or quarter with no year of its own takes `year`. Failing that it is the latest one up to the
     publication date or, for a plan, the first one from it.
     """
-    lower = phrase.lower()
+    lower = _BASE_OF_COMPARISON.sub("", phrase.lower())
     if published and (ago := _YEARS_AGO.search(lower)) and (years := read_amount(ago[1], 0)):
         return str(published.year - int(years.number))
     if _FLOATING.search(lower):
@@ -129,7 +145,7 @@ def _points(phrase: str, published: date | None) -> Iterator[_Point]:
         return
     year: int | None = None
     is_alone = False
-    for part in _PART.finditer(phrase):
+    for part in _PART.finditer(_SHORT_END_YEAR.sub(r"\1\2-\1\3", phrase)):
         if (named := _year_of(part, published)) is not None:
             if is_alone:
                 yield year, ""
@@ -168,9 +184,10 @@ def _within_year(part: re.Match[str]) -> list[str]:
         return [f"-{_MONTHS[name]:02}-{int(day):02}" for day in days] or [f"-{_MONTHS[name]:02}"]
     if part["nth"]:
         letter, count = ("Q", 4) if part["nth_of"] == "тоқсан" else ("H", 2)
-        word = re.split("[ -]", part["nth"])[0]
-        nth = (ORDINALS | {"алғашқы": 1, "соңғы": count}).get(word) or int(word[0])
-        return [f"-{letter}{nth}"] if nth <= count else []
+        words = (re.split("[ –-]", text)[0] for text in (part["nth_from"], part["nth"]) if text)
+        nths = [(ORDINALS | {"алғашқы": 1, "соңғы": count}).get(word) or int(word[0]) for word in words]
+        is_of_month = part["nth_of"] == "жартысы" and re.search(_MONTH, part.string[: part.start()])
+        return [f"-{letter}{nth}" for nth in nths if nth <= count and not is_of_month]
     months = read_amount(part["months"], 0)
     # `7 айда` is the year to date; one month, or one of `7 ай бойы`, could be any.
     is_year_to_date = months and 1 < months.number <= 12 and not part.string.startswith(" бойы", part.end())
@@ -190,8 +207,7 @@ def _with_years(first: _Point, last: _Point, year: int | None, published: date |
 def _likely_year(rest: str, published: date | None, future: bool) -> int:
     if not published:
         raise LookupError("no year is named and the article has no date")
-    length = {"Q": 3, "H": 6}.get(rest[1], 1)
-    last_month = int(rest[1:3].lstrip("QH")) * length
-    if future:
-        return published.year + (last_month < published.month)
-    return published.year - (last_month - length + 1 > published.month)
+    first_month, last_month = months_of(f"0000{rest}")
+    return (
+        published.year + (last_month < published.month) if future else published.year - (first_month > published.month)
+    )

@@ -1,5 +1,7 @@
 """The words of a phrase that tell it from other phrases."""
 
+import re
+
 from keste.kazakh import lexicon
 from keste.kazakh.cleaning import clean
 from keste.kazakh.forms import dictionary_form, match_key, stem
@@ -31,6 +33,11 @@ def telling_words(phrase: str) -> list[str]:
 
 def keys(phrase: str) -> frozenset[str]:
     return frozenset(map(match_key, telling_words(phrase)))
+
+
+def exact_keys(phrase: str) -> frozenset[str]:
+    """Whole stems and digits, which tell `АИ-92` from `АИ-95` and `Қызылжар` from `Қызылорда`."""
+    return frozenset([*map(stem, telling_words(phrase)), *re.findall(r"\d+", phrase)])
 
 
 def overlap(these: frozenset[str] | set[str], those: frozenset[str] | set[str]) -> float:

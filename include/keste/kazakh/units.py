@@ -11,7 +11,7 @@ _WORDS = lexicon.inverted(_UNITS["words"])
 _SYMBOLS = lexicon.inverted(_UNITS["symbols"])
 PREFIXES: dict[str, str] = _UNITS["prefixes"]
 
-_GAP = r"(?:(?<=млн|лрд|рлн)\.)? {0,2}"
+_GAP = r"(?:(?<=млн|лрд|рлн|мың)\.)? {0,2}"
 _WORD = re.compile(rf"{_GAP}(?P<unit>{lexicon.any_of(_WORDS)})(?P<suffix>{ENDING})?{WORD_END}")
 _SYMBOL = re.compile(
     rf"{_GAP}(?P<unit>{lexicon.any_of(_SYMBOLS)})(?<!{lexicon.any_of(PREFIXES)}(?=\d))"

@@ -6,61 +6,89 @@ from datetime import date
 from typing import Literal
 
 from keste.extraction.schema import MARKS, SECTOR_NAMES, STATIC_COLUMNS
+from keste.kazakh.change import verb_direction
 from keste.kazakh.cleaning import clean
 from keste.kazakh.figure import Figure
 from keste.kazakh.grammar import find_figures
-from keste.kazakh.periods import find_periods, named_years
+from keste.kazakh.periods import find_periods, named_years, to_iso
 from keste.kazakh.terms import is_telling, words_of
 from keste.types.fact import ISO_PERIOD
 
 _YEAR = r"(?:1[6-9]|20)\d\d"
-ISO = re.compile(rf"(?<![\d.,])(?={_YEAR}){ISO_PERIOD}(?![\d.,])")
-_BARE_YEARS = re.compile(rf"{_YEAR}(?: ?[-–] ?{_YEAR})?")
+_ISO_CELL = re.compile(
+    rf"^(?={_YEAR})(?:(?P<alone>{ISO_PERIOD})|{_YEAR} ?[-–] ?{_YEAR})$|\((?={_YEAR})(?P<after>{ISO_PERIOD})\)$"
+)
 _MARK = "|".join(MARKS.values())
 _MARKS = re.compile(rf" \((?:{_MARK})(?:, (?:{_MARK}))?\)$")
-_HEADER_UNIT = re.compile(r"[(,] ?([^(),]+)\)?$")
-_COUNTING_HEADER = re.compile(r"\b(?:саны|сомасы|көлемі|көрсеткіш)\b", re.IGNORECASE)
+_UNIT_START = re.compile(r"^|[(,] ?| ")
+_SURE_UNITS = ("KZT", "USD", "EUR", "RUB", "%")
+_SIGN_BOUNDS = {">": "over", "≥": "over", "<": "under", "≤": "under"}
+_SIGN_DIRECTIONS = {"+": "up", "-": "down", "−": "down"}
+_NOT_GIVEN = ("n/a", "null", "none", "белгісіз", "көрсетілмеген", "дерек жоқ")
+_NUMBERING = ("№", "#", "Р/с", "No")
 _MOST_WORDS_BESIDE_FIGURE = 3
 
 
 @dataclass(frozen=True)
 class Claim:
-    """`words` is the cell without its figures and dates. `readings` are its figures, alone and under the header."""
+    """`words` is the cell without its figures and dates. `readings` are its figures, with any unit in the header."""
 
     kind: Literal["empty", "figure", "period", "words", "inferred"]
     text: str = ""
     header: str = ""
     words: str = ""
-    readings: tuple[tuple[Figure, ...], ...] = ()
+    readings: tuple[Figure, ...] = ()
     years: frozenset[int] = frozenset()
+    iso: str | None = None
+    bound: str | None = None
+    direction: str | None = None
 
 
 def read_claim(cell: str, header: str, published: date | None) -> Claim:
-    text, header = _MARKS.sub("", clean(cell).text.strip()), clean(header).text.strip()
-    if not any(map(str.isalnum, text)):
+    marked, header = clean(cell).text.strip(), clean(header).text.strip()
+    text = _MARKS.sub("", marked)
+    if (
+        not any(map(str.isalnum, text))
+        or text.lower() in _NOT_GIVEN
+        or (header in _NUMBERING and text.rstrip(".").isdigit())
+    ):
         return Claim("empty")
     if header.lower() == STATIC_COLUMNS["sector"].lower() and text in SECTOR_NAMES.values():
         return Claim("inferred", text)
-    is_iso = ISO.fullmatch(text) or _BARE_YEARS.fullmatch(text)
-    if (is_iso and not (text.isdigit() and _COUNTING_HEADER.search(header))) or re.search(rf"\({ISO.pattern}\)$", text):
-        return Claim("period", text, header, years=frozenset(map(int, re.findall(_YEAR, text))))
     figures, periods = find_figures(text, alone=True), find_periods(text)
+    readings = tuple(_under_header(figure, header) for figure in figures)
+    if written := _ISO_CELL.search(text):  # A bare year keeps its reading as a figure, in case the text has it so.
+        years = frozenset(map(int, re.findall(_YEAR, text)))
+        return Claim(
+            "period", text, header, "", readings if text.isdigit() else (), years, written["alone"] or written["after"]
+        )
     words = _without(text, [*periods, *((figure.start, figure.end) for figure in figures)])
     telling = [word for word in words_of(words) if is_telling(word)]
     years = frozenset(named_years(text, published))
-    readings = tuple((figure, *_under_header(figure, header)) for figure in figures)
     if figures and (figures[0].start <= 2 or len(telling) <= 1) and len(telling) <= _MOST_WORDS_BESIDE_FIGURE:
-        header_years = named_years(header, published) or map(int, re.findall(rf"\b{_YEAR}\b", header))
-        return Claim("figure", text, header, words, readings, years or frozenset(header_years))
+        years = years or frozenset(named_years(header, published) or map(int, re.findall(rf"\b{_YEAR}\b", header)))
+        bound = _SIGN_BOUNDS.get(text[0]) or figures[0].bound
+        direction = _SIGN_DIRECTIONS.get(text[0]) or next(
+            (way for way in ("up", "down") if MARKS[way] in marked[len(text) :]), None
+        )
+        return Claim("figure", text, header, words, readings, years, to_iso(header, published), bound, direction)
     if periods and len(telling) <= 2 and not figures:
-        return Claim("period", text, header, words, years=years)
-    return Claim("words", text, header, words, readings)
+        return Claim("period", text, header, words, years=years, iso=to_iso(text, published))
+    return words_claim(text, words, readings)
 
 
-def _under_header(figure: Figure, header: str) -> list[Figure]:
+def words_claim(text: str, words: str, readings: tuple[Figure, ...] = ()) -> Claim:
+    return Claim("words", text, words=words, readings=readings, direction=verb_direction(text.lower()))
+
+
+def _under_header(figure: Figure, header: str) -> Figure:
     """`2,5` under `Бюджет, млрд теңге` is 2,5 млрд теңге."""
-    unit = None if figure.unit_word else _HEADER_UNIT.search(header)
-    return find_figures(f"{figure.label} {unit[1]}")[:1] if unit else []
+    for start in () if figure.unit_word else _UNIT_START.finditer(header):
+        for read in find_figures(f"{figure.label} {header[start.end() :]}", alone=True)[:1]:
+            is_set_off = start[0].strip() and read.unit != "count"  # `Жыл сайынғы` names no unit; `Мерзімі, жыл` does.
+            if is_set_off or read.scale > figure.scale or read.unit in _SURE_UNITS:
+                return read
+    return figure
 
 
 def _without(text: str, ranges: list[tuple[int, int]]) -> str:

@@ -10,10 +10,10 @@ from functools import cached_property
 
 from keste.extraction.document import Document
 from keste.kazakh.figure import Figure
-from keste.kazakh.forms import case_of, match_key
+from keste.kazakh.forms import case_of, stem
 from keste.kazakh.periods import named_years, to_iso
 from keste.kazakh.sentences import Range
-from keste.kazakh.terms import is_content, is_telling
+from keste.kazakh.terms import is_content, is_telling, telling_words
 
 # A year that dates no figure: a base of comparison (`былтырғыдан`, `2022 жылмен салыстырғанда`), or one of birth.
 _NOT_WHEN = re.compile(
@@ -21,7 +21,8 @@ _NOT_WHEN = re.compile(
 )
 _CLAUSE_BREAK = re.compile(r"[,;](?!\d)| және | [мбп]ен ")
 _CLAUSE_REACH = 120  # characters
-_SHORTEST_ROOT = 3
+_NAME_GOES_ON = re.compile(r",? (?:[мбп]ен |және )?(?:[А-ЯӘІҢҒҮҰҚӨҺ]|облыс|қала|аудан|ауыл)")
+_SHORTEST_ROOT, _LONGEST_ROOT = 3, 5
 
 
 @dataclass(frozen=True)
@@ -45,6 +46,7 @@ class Clause:
     `shared` are those that close the sentence: its verb serves every figure in it.
     """
 
+    start: int
     end: int
     before: frozenset[str]
     after: frozenset[str]
@@ -68,23 +70,58 @@ class Evidence:
 
     @cached_property
     def name_keys(self) -> frozenset[str]:
-        """The keys of the words with a capital inside a sentence, or with one at its start that say where."""
+        """The words with a capital inside a sentence, or at its start where they say where or open a longer name."""
         openings = {sentence.start for sentence in self.document.sentences}
+
+        def is_name(word: Word) -> bool:
+            return (
+                word.start not in openings
+                or case_of(word.text) == "locative"
+                or bool(_NAME_GOES_ON.match(self.document.text, word.end))
+            )
+
         return frozenset(
             key
             for key, words in self._by_key.items()
-            if all(word.text[0].isupper() for word in words)
-            and any(word.start not in openings or case_of(word.text) == "locative" for word in words)
+            if all(word.text[0].isupper() for word in words) and any(map(is_name, words))
+        )
+
+    @cached_property
+    def units(self) -> frozenset[str]:
+        return frozenset(figure.unit for figure in self.document.figures)
+
+    def keys_of(self, phrase: str) -> frozenset[str]:
+        """The stems and numbers by which the text has the phrase's words."""
+        return frozenset(
+            [*(key for word in telling_words(phrase) for key in self._keys_for(word)), *re.findall(r"\d+", phrase)]
         )
 
     def mentions(self, word: str) -> Sequence[Word]:
         """Where the word stands in any inflection, in order."""
-        key = match_key(word)
-        if key in self._by_key or len(key) < _SHORTEST_ROOT:
-            return self._by_key.get(key, ())
-        # A short word keeps more of its ending in its key, so `салу` must still find `салынды`.
-        related = (words for other, words in self._by_root[key[:_SHORTEST_ROOT]].items() if _share_root(key, other))
-        return sorted((word for words in related for word in words), key=_start)
+        found = [self._by_key[key] for key in self._keys_for(word)]
+        return found[0] if len(found) == 1 else sorted((each for words in found for each in words), key=_start)
+
+    def has(self, word: str) -> bool:
+        """Whether the text has this very word, and not only one of its root."""
+        return stem(word) in self._by_key
+
+    def keys_between(self, start: int, end: int) -> list[str]:
+        words = self.words[bisect_left(self.words, start, key=_start) : bisect_left(self.words, end, key=_start)]
+        text = self.document.text
+        return [stem(w.text) for w in words if is_telling(w.text) or (w.text.isdigit() and text[w.start - 1] in "-№")]
+
+    def _keys_for(self, word: str) -> list[str]:
+        """Its own stem or, failing that, those of its root: `салу` finds `салынды`. A name is only ever itself."""
+        if (key := stem(word)) in self._by_key:
+            return [key]
+        related = (other for other in self._by_root.get(key[:_SHORTEST_ROOT], ()) if other not in self.name_keys)
+        return [other for other in related if _share_root(key[:_LONGEST_ROOT], other[:_LONGEST_ROOT])]
+
+    def rest_of_sentence(self, figure: Figure) -> str:
+        """In lower case."""
+        return self.document.text[
+            figure.end : min(self.document.sentence_at(figure.start).end, figure.end + 2 * _CLAUSE_REACH)
+        ].lower()
 
     def figures(self, number: Decimal) -> list[Figure]:
         """The figures that state the number with either sign, alone or as an end of their range."""
@@ -119,15 +156,12 @@ class Evidence:
         start = max(sentence.start, figure.start - _CLAUSE_REACH, *(other.end for other in previous))
         end = min(sentence.end, figure.end + _CLAUSE_REACH, *(other.start for other in following))
         breaks = [match.span() for match in _CLAUSE_BREAK.finditer(self.document.text, start, end)]
-        start = max([start, *(stop for _, stop in breaks if stop <= figure.start)])
+        # What stands before a sentence's first figure is its own, commas or not.
+        start = max([start, *(stop for _, stop in breaks if previous and stop <= figure.start)])
         end = min([end, *(begin for begin, _ in breaks if begin >= figure.end)])
-        closing = self._keys(max(sentence.figures[-1].end, sentence.end - _CLAUSE_REACH), sentence.end)
-        before, after = self._keys(start, figure.start), self._keys(figure.end, end)
-        return Clause(end, frozenset(before), frozenset(after), frozenset(closing[1:] or closing))
-
-    def _keys(self, start: int, end: int) -> list[str]:
-        words = self.words[bisect_left(self.words, start, key=_start) : bisect_left(self.words, end, key=_start)]
-        return [match_key(word.text) for word in words if is_telling(word.text)]
+        closing = self.keys_between(max(sentence.figures[-1].end, sentence.end - _CLAUSE_REACH), sentence.end)
+        before, after = self.keys_between(start, figure.start), self.keys_between(figure.end, end)
+        return Clause(start, end, frozenset(before), frozenset(after), frozenset(closing[1:] or closing))
 
     @cached_property
     def _periods(self) -> list[Range]:
@@ -137,16 +171,16 @@ class Evidence:
     def _by_key(self) -> dict[str, list[Word]]:
         index = defaultdict(list)
         for word in filter(lambda word: is_content(word.text), self.words):
-            for key in {match_key(word.text), *(match_key(part) for part in word.text.split("-"))}:
+            for key in {stem(word.text), *map(stem, word.text.split("-"))}:
                 index[key].append(word)
         return dict(index)
 
     @cached_property
-    def _by_root(self) -> dict[str, dict[str, list[Word]]]:
-        index: dict[str, dict[str, list[Word]]] = defaultdict(dict)
-        for key, words in self._by_key.items():
-            index[key[:_SHORTEST_ROOT]][key] = words
-        return index
+    def _by_root(self) -> dict[str, list[str]]:
+        index = defaultdict(list)
+        for key in self._by_key:
+            index[key[:_SHORTEST_ROOT]].append(key)
+        return dict(index)
 
     @cached_property
     def _by_number(self) -> dict[Decimal, list[Figure]]:

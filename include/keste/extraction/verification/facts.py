@@ -5,8 +5,10 @@ from dataclasses import replace
 from math import isclose
 
 from keste.extraction.document import Document
-from keste.extraction.verification.cells import NO_SUCH_FIGURE, NOT_IN_TEXT, RowVerifier
-from keste.extraction.verification.claims import Claim
+from keste.extraction.verification.cells import NO_SUCH_FIGURE, NOT_IN_TEXT
+from keste.extraction.verification.claims import Claim, words_claim
+from keste.extraction.verification.conflicts import find_conflict
+from keste.extraction.verification.evidence import Evidence
 from keste.kazakh.periods import named_years
 from keste.types.fact import Fact, Span
 from keste.types.table import Removal
@@ -20,13 +22,13 @@ _ESSENTIAL = ("value", "subject")
 
 def verify_facts(document: Document, facts: Iterable[Fact]) -> tuple[list[Fact], list[Removal]]:
     """A fact loses each field that the text does not support, and goes altogether with its value or subject."""
-    verifier = RowVerifier(document)
+    evidence = Evidence(document)
     teased = (
         document.value(figure) for sentence in document.sentences if sentence.is_teaser for figure in sentence.figures
     )
     kept, removed = [], [Removal("value", value.text, value, IN_TEASER) for value in teased]
     for fact in facts:
-        while fault := next(_faults(document, verifier, fact), None):
+        while fault := next(_faults(document, evidence, fact), None):
             field, reason = fault
             text = " ".join(span.text for span in _spans(fact, field))
             removed.append(Removal(field, text, fact.value, reason))
@@ -38,7 +40,7 @@ def verify_facts(document: Document, facts: Iterable[Fact]) -> tuple[list[Fact],
     return kept, removed
 
 
-def _faults(document: Document, verifier: RowVerifier, fact: Fact) -> Iterator[tuple[str, str]]:
+def _faults(document: Document, evidence: Evidence, fact: Fact) -> Iterator[tuple[str, str]]:
     for field in _FIELDS:
         if any(
             not span.text.strip() or document.article.text[span.start : span.end] != span.text
@@ -52,17 +54,18 @@ def _faults(document: Document, verifier: RowVerifier, fact: Fact) -> Iterator[t
     figure = document.figure_of(fact.value)
     if not figure or not isclose(document.value(figure, is_fall=fact.kind == "down").number, fact.value.number):
         yield "value", NO_SUCH_FIGURE
-    elif conflict := verifier.conflict([_claim(document, fact, field) for field in _FIELDS], 0, figure):
-        yield _FIELDS[conflict.conflict or 0], conflict.reason or ""
+    elif conflict := find_conflict(evidence, [_claim(document, fact, field) for field in _FIELDS], 0, figure):
+        yield _FIELDS[conflict.column], conflict.reason
 
 
 def _claim(document: Document, fact: Fact, field: str) -> Claim:
     text = " ".join(map(document.cleaned, _spans(fact, field)))
     if field == "period":
-        return Claim("period", text, words=text, years=frozenset(named_years(text, document.article.published)))
+        years = frozenset(named_years(text, document.article.published))
+        return Claim("period", text, words=text, years=years, iso=fact.period.iso if fact.period else None)
     if field == "value":
         return Claim("figure", text)
-    return Claim("words", text, words=text)
+    return words_claim(text, text) if field == "event" else Claim("words", text, words=text)
 
 
 def _spans(fact: Fact, field: str) -> tuple[Span, ...]:

@@ -4,32 +4,30 @@ import re
 from bisect import bisect_left
 from collections.abc import Sequence
 
-from keste.extraction.verification.claims import ISO, Claim
+from keste.extraction.verification.claims import Claim
 from keste.extraction.verification.evidence import Evidence, Word
 from keste.kazakh.change import direction_of
 from keste.kazakh.figure import Figure
 from keste.kazakh.forms import is_negative
-from keste.kazakh.periods import to_iso
 from keste.kazakh.sentences import Range
+from keste.kazakh.suffixes import ABLATIVE
 from keste.kazakh.terms import telling_words
 
 _PHRASE_REACH = 200  # characters
-_SIGN_BOUNDS = {">": "over", "≥": "over", "<": "under", "≤": "under"}
+_FROM_TO = re.compile(rf"{ABLATIVE} ")  # The text itself gives these ends one by one.
+_RANGE_END = re.compile(r"\bең\b|мин|макс|төмен|жоғар|бастап|дейін", re.IGNORECASE)
 
 
 def ground_figure(evidence: Evidence, claim: Claim) -> list[Figure]:
     """Each place that states the cell's first figure, provided that the text has its other figures too."""
-    places = [_places(evidence, claim, readings[-1]) for readings in claim.readings]
+    places = [_places(evidence, claim, claimed) for claimed in claim.readings]
     return places[0] if places and all(places) else []
 
 
 def ground_period(evidence: Evidence, claim: Claim, near: int) -> Range | None:
-    written = ISO.search(claim.text)
-    is_iso = written and claim.text.endswith((written[0], f"({written[0]})")) and not claim.words.strip()
-    iso = written[0] if written and is_iso else to_iso(claim.text, evidence.document.article.published)
-    if iso in evidence.dates:
-        return evidence.dates[iso]
-    if is_iso and len(claim.years) and re.fullmatch(r"\d{4}(?:\D+\d{4})?", claim.text):
+    if claim.iso in evidence.dates:
+        return evidence.dates[claim.iso]
+    if re.fullmatch(r"\d{4}(?:\D+\d{4})?", claim.text):
         named = [m for m in evidence.years if claim.years <= m.years]
         return min(((m.start, m.end) for m in named), key=lambda span: abs(span[0] - near), default=None)
     return ground_words(evidence, Claim("words", claim.text, words=claim.text), near)
@@ -38,9 +36,7 @@ def ground_period(evidence: Evidence, claim: Claim, near: int) -> Range | None:
 def ground_words(evidence: Evidence, claim: Claim, near: int) -> Range | None:
     """Every number must be in the text, and every telling word, in any inflection but with the same polarity."""
     has_figures = bool(ground_figure(evidence, claim))
-    if not has_figures and any(
-        readings[0].unit_word or not readings[0].digits.isdigit() for readings in claim.readings
-    ):
+    if not has_figures and any(each.unit_word or not each.digits.isdigit() for each in claim.readings):
         return None
     mentions = [
         [
@@ -68,24 +64,38 @@ def _around(mentions: Sequence[Word], near: int) -> list[Word]:
 
 
 def _places(evidence: Evidence, claim: Claim, claimed: Figure) -> list[Figure]:
-    bound = _SIGN_BOUNDS.get(claim.text[:1]) or claimed.bound
-    found = (figure for figure in evidence.figures(claimed.number) if _states(figure, claimed, bound))
-    return [figure for figure in found if _signs_agree(evidence, claim, claimed, figure)]
+    checks = (_units_agree, _extents_agree, _signs_agree)
+    return [
+        figure
+        for figure in evidence.figures(claimed.number)
+        if all(check(evidence, claim, claimed, figure) for check in checks)
+    ]
 
 
 def _signs_agree(evidence: Evidence, claim: Claim, claimed: Figure, figure: Figure) -> bool:
     """A minus on one side may be a word of falling on the other: `-4%` and `4%-ға азайды`."""
     if (claimed.number < 0) == (figure.number < 0):
         return True
-    rest = evidence.document.text[
-        figure.end : min(evidence.document.sentence_at(figure.start).end, figure.end + _PHRASE_REACH)
-    ]
-    return direction_of((claim.header if figure.number < 0 else rest).lower()) == "down"
+    return direction_of(claim.header.lower() if figure.number < 0 else evidence.rest_of_sentence(figure)) == "down"
 
 
-def _states(figure: Figure, claimed: Figure, bound: str | None) -> bool:
-    """A cell may leave out a unit or a bound, but not give another."""
-    same_unit = figure.unit == claimed.unit or "count" in (figure.unit, claimed.unit)
-    same_unit = same_unit or figure.unit_word.lower() == claimed.unit_word.lower()
-    is_contrary = {bound, figure.bound} == {"over", "under"}
-    return same_unit and not is_contrary and claimed.high in (None, figure.high)
+def _units_agree(evidence: Evidence, claim: Claim, claimed: Figure, figure: Figure) -> bool:
+    """A cell may leave its unit out. It may add one that the text uses elsewhere, unless a noun is counted."""
+    if claimed.unit in (figure.unit, "count") or figure.unit_word.lower() == claimed.unit_word.lower() != "":
+        return True
+    counts_noun = (
+        figure.scale == 1
+        and not figure.suffix
+        and re.match(r" [^\W\d]", evidence.document.text[figure.end : figure.end + 2])
+    )
+    return figure.unit == "count" and not counts_noun and claimed.unit in evidence.units
+
+
+def _extents_agree(evidence: Evidence, claim: Claim, claimed: Figure, figure: Figure) -> bool:
+    """A cell may leave a bound out, but not add one. One end of a range must be marked as an end."""
+    if figure.high and not claimed.high:
+        is_marked = claim.bound == ("over" if claimed.number == figure.number else "under") or _RANGE_END.search(
+            claim.header
+        )
+        return bool(is_marked or _FROM_TO.search(evidence.document.text, figure.start, figure.end))
+    return claimed.high == figure.high and claim.bound in (None, "about", figure.bound)
