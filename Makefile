@@ -16,11 +16,11 @@ setup: .venv/installed
 	@touch $@
 
 # The demo newspaper by default; SOURCE=egemen for the real site; INPUT=file for a file of your own.
-# Status 3 means that some articles were refused: the others go on, and the run ends with it.
+# Whatever did come in is tabulated and shown. The run then ends with the status of bringing it in.
 run: setup
 	@if [ -n "$$INPUT" ]; then $(KESTE) ingest "$$INPUT"; \
 	else $(KESTE) run keste_crawl --conf '{"sources": ["$(SOURCE)"]}'; fi; status=$$?; \
-	[ $$status = 0 ] || [ $$status = 3 ] || exit $$status; \
+	[ $$status = 0 ] || $(KESTE) status | grep -q " articles " || exit $$status; \
 	$(KESTE) run keste_tabulate && echo && $(KESTE) show $(if $(INPUT),,--source $(SOURCE)) && $(KESTE) status || exit 1; \
 	echo; echo "To open the Airflow UI, run: make up"; exit $$status
 

@@ -65,8 +65,14 @@ def test_a_draft_is_neither_fetched_nor_kept(site, crawl, home):
 
 @pytest.mark.parametrize(
     "broken",
-    [answer("<html><body>Басты бет</body></html>"), answer(gzip.compress(b" " * 60 * 2**20, 1)), answer(status=404)],
-    ids=["web page", "gzip bomb", "404"],
+    [
+        answer("<html><body>Басты бет</body></html>"),
+        answer(gzip.compress(b" " * 60 * 2**20, 1)),
+        answer(status=404),
+        answer(b"\x00"),
+        answer("<rss><urlset><url><loc>/news/a"),
+    ],
+    ids=["web page", "gzip bomb", "404", "binary", "cut short"],
 )
 def test_a_broken_route_is_a_warning_while_another_covers(site, crawl, rows, broken):
     site.publish(stories(3))
@@ -117,3 +123,23 @@ def test_a_backfill_takes_its_days_in_shards_and_leaves_the_watermark(site, craw
 def test_a_wrong_backfill_is_refused(first, last):
     with pytest.raises(InputError, match="first day"):
         Backfill.from_form(first, last)
+
+
+def test_a_sitemap_of_the_last_days_does_not_cover_the_time_before(site, crawl, store):
+    site.publish(stories(3))
+    crawl(listing=None)
+    with store.database.writing() as connection:
+        connection.execute(update(crawls).values(watermark=NOW - timedelta(5)))
+    with pytest.raises(QualityError, match="no route covers"):
+        crawl(listing=None)
+    with pytest.raises(QualityError, match="no route covers"):
+        crawl(Backfill.from_form("2017-01-01", "2025-12-31"), listing=None)
+
+
+def test_a_small_sitemap_stamped_with_its_own_time_asks_for_nothing_again(site, crawl):
+    site.publish(stories(8))
+    for minutes in (1, 0):
+        stamp = (datetime.now(UTC) - timedelta(minutes=minutes)).isoformat()
+        site.overrides["/sitemap.xml"] = urlset(site, site.stories, f"<lastmod>{stamp}</lastmod>")
+        crawl()
+    assert len(site.asked_for("/news/")) == 8

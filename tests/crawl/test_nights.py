@@ -13,8 +13,13 @@ from keste import sample
 from keste.cli.main import main
 from keste.crawl.sources import load_sources
 from keste.errors import QualityError
+from keste.kazakh.dates import ALMATY
 from keste.store.schema import articles, earlier_versions, pages, requests
+from keste.types.article import Article
+from keste.workflows.crawl import parse
 from keste.workflows.crawl.run import CrawlRun
+from keste.workflows.ingest import ingest
+from keste.workflows.remove import remove_article
 from tests.programs import ROOT, wait_for
 from tests.site import SAMPLE, answer, crawl_all, stories
 
@@ -73,7 +78,7 @@ def test_an_edit_is_a_new_version_and_a_touch_is_not(site, crawl, rows, home):
     ]
 
 
-def test_an_old_address_that_redirects_is_the_same_record(site, crawl, rows):
+def test_an_old_address_that_redirects_is_the_same_record(site, crawl, rows, store):
     (story,) = stories(1)
     site.publish([story])
     site.overrides |= {
@@ -83,6 +88,16 @@ def test_an_old_address_that_redirects_is_the_same_record(site, crawl, rows):
     crawl()
     assert rows(pages.c.state) == ["stored", "stored"]
     assert rows(articles.c.url) == [f"{site.url}/news/{story.slug}"]
+
+    # Only one of the two addresses is fetched for an edit. Parsing both again must not undo it.
+    site.publish([replace(story, text=story.text + " Түзетілді.", modified=NOW)])
+    site.overrides["/sitemap.xml"] = answer(
+        f"<urlset><url><loc>/news/{story.slug}</loc><lastmod>{NOW.isoformat()}</lastmod></url></urlset>"
+    )
+    assert (crawl(), crawl(layouts=site.source().layouts | {"third": {"body": ".other"}})) == (1, 0)
+
+    remove_article(store, f"{site.url}/article/77-old", [site.source()])
+    assert rows(articles.c.id) == []
 
 
 def test_bad_pages_are_quarantined_and_failures_are_tried_the_next_night(site, crawl, rows):
@@ -162,3 +177,59 @@ def test_check_reports_each_route_and_stores_nothing(site, home, tmp_path, monke
     assert (len(site.asked_for("/news/")), home.exists()) == (1, False)
     site.overrides["*"] = answer(status=403, cf_mitigated="challenge")
     assert main(["crawl", "--check", "--source", "paper"]) == 1
+
+
+def test_a_few_broken_pages_are_no_outage(site, crawl):
+    site.publish(stories(100))
+    site.overrides = {f"/news/story-{at}": answer(status=500) for at in range(6)}
+    assert crawl(tries=5, backoff_seconds=0.05) == 94
+
+
+def test_a_page_that_breaks_the_parser_holds_up_no_other(site, crawl, rows, monkeypatch):
+    site.publish(stories(3))
+    read = parse.read_article
+    monkeypatch.setattr(
+        parse, "read_article", lambda source, url, *rest: 1 / 0 if url.name == "story-1" else read(source, url, *rest)
+    )
+    assert crawl() == 2
+    monkeypatch.setattr(parse, "read_article", read)
+    assert crawl() == 1
+
+
+def test_a_maintenance_notice_is_not_taken_for_the_article(site, crawl):
+    site.publish(stories(4))
+    notice = f"<h1>Работы</h1><article><p>{'На сайте идут технические работы, зайдите позже. ' * 9}</p></article>"
+    site.overrides = {f"/news/{slug}": answer(notice) for slug in site.stories}
+    with pytest.raises(QualityError):
+        crawl()
+    site.overrides.clear()
+    assert crawl() == 4
+
+
+def test_one_canonical_link_on_every_page_fails_the_night(site, crawl, rows):
+    site.publish(stories(4))
+    page = site.page
+    site.page = lambda story, request: page(story, request).replace(f"/news/{story.slug}", "/news/undefined")
+    with pytest.raises(QualityError, match="markup has probably changed"):
+        crawl()
+    assert rows(articles.c.id) == []
+
+
+def test_a_file_that_a_killed_task_left_in_the_corpus_goes(site, crawl, any_store):
+    (story,) = stories(1)
+    site.publish([story])
+    folder = f"corpus/source=paper/date={story.published.astimezone(ALMATY).date()}"
+    left = any_store.objects.put(folder, b"left behind", ".parquet")
+    crawl()
+    (kept,) = any_store.objects.keys_in(folder)
+    assert kept != left
+
+
+def test_an_ingested_article_of_a_declared_source_is_the_crawled_one(site, crawl, store, rows):
+    (story,) = stories(1)
+    site.publish([story])
+    ingest(
+        store, [Article(story.text, "mine", f"{site.url}/news/{story.slug}", source="paper")], {"paper": site.source()}
+    )
+    crawl()
+    assert rows(articles.c.id) == [story.slug]

@@ -62,6 +62,13 @@ def test_a_cut_off_json_ld_body_gives_way_to_the_layout():
     assert parse_page(markup.encode(), LAYOUTS).text == ROAD
 
 
+def test_a_cut_off_json_ld_body_gives_way_to_the_general_extractor_too():
+    paragraphs = SAMPLE[0].text.split("\n")
+    markup = json_ld(**{"@type": "NewsArticle", "articleBody": f"<p>{paragraphs[0]}\ud83d</p>"})
+    page = parse_page(f"{markup}<body><article><p>{'</p><p>'.join(paragraphs)}</p></article>".encode(), LAYOUTS)
+    assert (page.parser, page.text) == ("general", SAMPLE[0].text)
+
+
 def test_an_unknown_markup_is_read_by_the_general_extractor():
     text = SAMPLE[0].text
     paragraphs = "".join(f"<p><i>{line[:3]}</i>{line[3:]}</p>" for line in text.split("\n"))

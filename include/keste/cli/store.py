@@ -3,6 +3,7 @@
 import argparse
 import sys
 from dataclasses import fields
+from typing import TYPE_CHECKING
 
 from keste.cli.common import (
     Commands,
@@ -18,8 +19,12 @@ from keste.cli.common import (
 )
 from keste.cli.files import TABLE_FORMATS
 from keste.errors import InputError
+from keste.settings import Settings
 from keste.types.article import Article
 from keste.types.fact import SECTORS, STATUSES, UNITS
+
+if TYPE_CHECKING:
+    from keste.crawl.sources import Source
 
 _SOURCE_HELP = "default: all of your own, or the sample (demo) while you have none"
 _STOPPED_SHOWN = 20
@@ -71,7 +76,9 @@ def ingest(options: argparse.Namespace) -> int:
             outcomes = workflow.ingest_sample(store)
         else:
             accepted = (item for item in tally.watch(read_articles(input_files(options))) if isinstance(item, Article))
-            outcomes = workflow.ingest(store, (replace(a, source=a.source or options.source) for a in accepted))
+            outcomes = workflow.ingest(
+                store, (replace(a, source=a.source or options.source) for a in accepted), _sources()
+            )
     print(
         "Articles:",
         *(f"{outcomes[name]} {name}," for name in ("new", "changed", "unchanged")),
@@ -137,14 +144,16 @@ def status(_: argparse.Namespace) -> int:
 
 def remove(options: argparse.Namespace) -> int:
     """delete an article and all that was made from it, and never crawl it again"""
-    from keste.crawl.sources import load_sources
-    from keste.settings import Settings
     from keste.store.store import open_store
     from keste.workflows.remove import remove_article
 
     with open_store() as store:
-        objects = remove_article(
-            store, options.article, load_sources(Settings.from_environment().sources_file).values()
-        )
+        objects = remove_article(store, options.article, _sources().values())
     print(f"Removed {options.article}, its facts and {objects} stored objects.")
     return 0
+
+
+def _sources() -> "dict[str, Source]":
+    from keste.crawl.sources import load_sources
+
+    return load_sources(Settings.from_environment().sources_file)

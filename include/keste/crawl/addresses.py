@@ -39,6 +39,11 @@ def article_id(source: Source, url: URL) -> str | None:
     return next((match[1] for pattern in source.articles if (match := pattern.search(path))), None)
 
 
+def id_at_address(source: Source, address: str) -> str | None:
+    url = own_address(source, address) if "://" in address else None
+    return article_id(source, url) if url else None
+
+
 def plain_path(url: URL) -> str:
     query = without_tracking(url).query_string if url.raw_query_string else ""
     return (url.path.rstrip("/") + (f"?{query}" if query else "")).replace("\x00", "")

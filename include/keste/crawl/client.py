@@ -53,7 +53,7 @@ class Client:
         self._robots_lock, self._turn_lock = asyncio.Lock(), asyncio.Lock()
         self._delay = source.delay_seconds
         self._paused_until = 0.0
-        self._failures_in_a_row = 0
+        self._answers = self._failures_in_a_row = 0
 
     async def get(
         self, url: URL, headers: Mapping[str, str] | None = None, most_bytes: int = MOST_PAGE_BYTES
@@ -91,7 +91,7 @@ class Client:
         raise FetchError(f"more than {_MOST_REDIRECTS} redirects")
 
     async def _retried(self, url: URL, headers: Mapping[str, str], most_bytes: int) -> Response:
-        status, tries = None, 0
+        status, tries, answers = None, 0, self._answers
         fault: str | None = "interrupted"
         try:
             for tries in range(1, self.source.tries + 1):
@@ -105,7 +105,7 @@ class Client:
                     continue
                 status = response.status
                 if status < 500 and status not in _PASSING:
-                    self._failures_in_a_row, fault = 0, None
+                    self._answers, self._failures_in_a_row, fault = self._answers + 1, 0, None
                     return response
                 fault = f"HTTP {status}"
                 self._pause(response.retry_after)
@@ -114,7 +114,7 @@ class Client:
             raise
         finally:
             self.requests.append(Request(str(url), status, tries, fault, datetime.now(UTC)))
-        self._failures_in_a_row += 1
+        self._failures_in_a_row += answers == self._answers  # If others were answered meanwhile, the site is up.
         if self._failures_in_a_row >= _FAILURES_FOR_OUTAGE:
             raise self._outage(fault)
         raise FetchError(f"{fault}, after {tries} tries")

@@ -21,10 +21,13 @@ class Discovery:
     routes: dict[str, Listed]
     entries: dict[str, Entry]
 
-    def gap(self, start: datetime, end: datetime) -> Stretch | None:
-        """From the first to the last moment in the stretch that no route covers."""
+    def gap(self, start: datetime, end: datetime, *, is_first: bool = False) -> Stretch | None:
+        """From the first to the last moment in the stretch that no route covers.
+
+        Before a source's first run nothing is owed, so a sitemap may start where it will.
+        """
         holes = []
-        for oldest, newest in [*sorted(self._covered()), (end, end)]:
+        for oldest, newest in [*sorted(self._covered(is_first)), (end, end)]:
             if start < min(oldest, end):
                 holes.append((start, min(oldest, end)))
             start = max(start, newest)
@@ -35,14 +38,20 @@ class Discovery:
             (entry.moment for entry in self.entries.values() if entry.moment and entry.moment <= now), default=None
         )
 
-    def _covered(self) -> Iterator[Stretch]:
+    def _covered(self, is_first: bool) -> Iterator[Stretch]:
         """A route covers the time between its entries and no later, so a sitemap that has frozen covers no new day."""
         for listed in self.routes.values():
             moments = sorted(filter(None, (self.entries[e.id].moment for e in listed.entries if e.id in self.entries)))
-            if moments and listed.is_whole:
-                yield _ALWAYS, moments[-1]
-            elif moments and not listed.error:
-                yield moments[len(moments) // 20], moments[-1]  # The oldest few may be pinned, far from the rest.
+            if moments and not listed.error:
+                # A feed's oldest few items may be pinned, far from the rest.
+                oldest = (
+                    moments[len(moments) // 20]
+                    if listed.is_feed
+                    else _ALWAYS
+                    if listed.is_whole or is_first
+                    else moments[0]
+                )
+                yield oldest, moments[-1]
 
 
 async def discover(client: Client, since: datetime, *, glance: bool = False) -> Discovery:

@@ -7,7 +7,8 @@ from importlib.resources import files
 from pathlib import Path
 from typing import Annotated, Any
 
-from cssselect import SelectorError, parse
+from cssselect import SelectorError
+from lxml.cssselect import CSSSelector
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationError
 from yarl import URL
 
@@ -16,7 +17,7 @@ from keste.errors import InputError
 
 def _selector(text: str) -> str:
     try:
-        parse(text)
+        CSSSelector(text)
     except SelectorError as error:
         raise ValueError(f"not a CSS selector: {error}") from error
     return text

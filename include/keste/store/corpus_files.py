@@ -8,7 +8,7 @@ from typing import Any
 from sqlalchemy import Connection, select, update
 
 from keste.store.database import insert
-from keste.store.schema import articles, corpus_files, signatures
+from keste.store.schema import articles, corpus_files, crawls, signatures
 
 COLUMNS = ("id", "url", "title", "published", "author", "abstract", "category", "text", "version")
 
@@ -19,12 +19,14 @@ class CorpusFile:
     day: date
     revision: int
     written: int
-    object: str | None
 
 
 def mark_changed(connection: Connection, article_keys: Collection[str]) -> None:
-    """Note that the days on which these articles now stand must be written again."""
-    days = select(articles.c.source, articles.c.published).where(articles.c.key.in_(article_keys)).distinct()
+    """Note that the days on which these articles now stand must be written again, where their source is crawled."""
+    is_crawled = articles.c.source.in_(select(crawls.c.source)) & articles.c.published.is_not(None)
+    days = (
+        select(articles.c.source, articles.c.published).where(articles.c.key.in_(article_keys), is_crawled).distinct()
+    )
     rows = [
         {"source": source, "day": day, "revision": 1, "written": 0} for source, day in sorted(connection.execute(days))
     ]
@@ -46,7 +48,5 @@ def rows_of(connection: Connection, file: CorpusFile) -> list[dict[str, Any]]:
     return [dict(row) for row in connection.execute(query.where(is_in_file).order_by(articles.c.id)).mappings()]
 
 
-def mark_written(connection: Connection, file: CorpusFile, key: str | None) -> None:
-    connection.execute(
-        update(corpus_files).filter_by(source=file.source, day=file.day).values(written=file.revision, object=key)
-    )
+def mark_written(connection: Connection, file: CorpusFile) -> None:
+    connection.execute(update(corpus_files).filter_by(source=file.source, day=file.day).values(written=file.revision))

@@ -36,6 +36,13 @@ class ObjectStore(ABC):
         with self._failures(f"delete {key}"):
             self._delete(key)
 
+    def keys_in(self, folder: str) -> list[str]:
+        with self._failures(f"list {folder}"):
+            return [f"{folder}/{name}" for name in self._names(folder)]
+
+    @abstractmethod
+    def _names(self, folder: str) -> list[str]: ...
+
     @abstractmethod
     def _write(self, key: str, data: bytes) -> None: ...
 
@@ -76,6 +83,9 @@ class FolderStore(ObjectStore):
             finally:
                 Path(partial.name).unlink(missing_ok=True)
 
+    def _names(self, folder: str) -> list[str]:
+        return [path.name for path in (self._root / folder).glob("??/[!.]*")]
+
     def _read(self, key: str) -> bytes:
         return self._path(key).read_bytes()
 
@@ -94,6 +104,12 @@ class S3Store(ObjectStore):
 
     def _write(self, key: str, data: bytes) -> None:
         self._client.put_object(Bucket=self._bucket, Key=self._prefix + key, Body=data)
+
+    def _names(self, folder: str) -> list[str]:
+        listing = self._client.get_paginator("list_objects_v2").paginate(
+            Bucket=self._bucket, Prefix=f"{self._prefix}{folder}/", Delimiter="/"
+        )
+        return [item["Key"].rpartition("/")[2] for page in listing for item in page.get("Contents", [])]
 
     def _read(self, key: str) -> bytes:
         return self._client.get_object(Bucket=self._bucket, Key=self._prefix + key)["Body"].read()

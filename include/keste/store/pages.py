@@ -113,6 +113,14 @@ def keys_to_parse(connection: Connection, source: str, parser: str, between: Seq
     return _keys(connection, source, (pages.c.state == "fetched") | is_outdated, between)
 
 
+def overtaken_pages(connection: Connection, keys: Collection[str]) -> set[str]:
+    """Those of the pages whose article has been fetched since, under another address."""
+    other = pages.alias()
+    is_later = (other.c.article_key == pages.c.article_key) & (other.c.fetched_at > pages.c.fetched_at)
+    later = select(other.c.key).where(is_later, other.c.state.in_(("parsed", "stored")))
+    return set(connection.scalars(select(pages.c.key).where(pages.c.key.in_(keys), later.exists())))
+
+
 def count_outcomes(
     connection: Connection, source: str, *, since: datetime | None = None, last: int | None = None
 ) -> Counter[Outcome]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Mapping
 
-from sqlalchemy import Connection, delete, select, update
+from sqlalchemy import Connection, delete, func, or_, select, update
 
 from keste.store.corpus_files import mark_changed
 from keste.store.database import insert
@@ -15,15 +15,22 @@ def note_objects(connection: Connection, objects: Mapping[str, str]) -> None:
         connection.execute(insert(connection, made_objects).on_conflict_do_nothing(), rows)
 
 
-def page_keys(connection: Connection, article_keys: Collection[str], name: str) -> list[str]:
-    """The pages that these articles came from, and any of that id or address that never became one."""
-    is_named = (
-        pages.c.article_key.in_(article_keys)
-        | pages.c.key.in_(article_keys)
-        | (pages.c.id == name)
-        | (pages.c.url == name)
+def articles_of_pages(connection: Connection, names: Collection[str]) -> list[str]:
+    """What the pages with any of these keys, ids or addresses became. One that became nothing stands for itself."""
+    is_named = or_(*(column.in_(names) for column in (pages.c.key, pages.c.id, pages.c.url, pages.c.final_url)))
+    return list(
+        connection.scalars(
+            select(func.coalesce(pages.c.article_key, pages.c.key)).where(is_named, pages.c.state != "removed")
+        )
     )
-    return list(connection.scalars(select(pages.c.key).where(is_named, pages.c.state != "removed")))
+
+
+def page_keys(connection: Connection, article_key: str) -> list[str]:
+    return list(
+        connection.scalars(
+            select(pages.c.key).where((pages.c.article_key == article_key) | (pages.c.key == article_key))
+        )
+    )
 
 
 def objects_only_of(connection: Connection, owners: Collection[str]) -> list[str]:
@@ -39,7 +46,7 @@ def objects_only_of(connection: Connection, owners: Collection[str]) -> list[str
 
 def delete_records(connection: Connection, owners: Collection[str]) -> None:
     """The pages stay as empty markers, so that the next crawl does not bring the article back."""
-    mark_changed(connection, list(connection.scalars(select(pages.c.article_key).where(pages.c.key.in_(owners)))))
+    mark_changed(connection, owners)
     connection.execute(delete(articles).where(articles.c.key.in_(owners)))
     connection.execute(delete(made_objects).where(made_objects.c.owner.in_(owners)))
     connection.execute(

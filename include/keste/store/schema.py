@@ -182,6 +182,7 @@ pages = Table(
     Column("parser", Text),
     Column("parsed_with", Text),
     Column("article_key", Text, index=True),
+    Column("fetched_at", Moment),
     Column("queued_at", Moment, nullable=False, index=True),
     Column("changed_at", Moment, nullable=False),
     Column("parsed", Text),  # The article as JSON, until the gate has judged it.
@@ -237,7 +238,6 @@ corpus_files = Table(
     Column("day", Date, primary_key=True),
     Column("revision", Integer, nullable=False),
     Column("written", Integer, nullable=False),
-    Column("object", Text),
 )
 
 # Labelled files, by the names that users gave them.

@@ -7,8 +7,8 @@ from keste.store.corpus_files import COLUMNS, mark_written, outdated_files, rows
 from keste.store.store import Store
 
 
-def write_corpus(store: Store) -> None:
-    """A day's earlier file is deleted, so that the folder can be read as one data set."""
+def write_corpus(store: Store, source: str | None = None) -> None:
+    """A day's other files are deleted, so that the folder can be read as one data set."""
     import pyarrow
     from pyarrow import parquet
 
@@ -16,15 +16,15 @@ def write_corpus(store: Store) -> None:
         [(name, pyarrow.date32() if name == "published" else pyarrow.string()) for name in (*COLUMNS, "group")]
     )
     with store.database.reading() as connection:
-        files = outdated_files(connection)
+        files = [file for file in outdated_files(connection) if source in (None, file.source)]
     for file in files:
         with store.database.reading() as connection:
             rows = [row | {"text": clean(row["text"]).text} for row in rows_of(connection, file)]
-        key = None
+        folder, key = f"corpus/source={file.source}/date={file.day}", None
         if rows:
             parquet.write_table(pyarrow.Table.from_pylist(rows, schema), data := io.BytesIO(), compression="zstd")
-            key = store.objects.put(f"corpus/source={file.source}/date={file.day}", data.getvalue(), ".parquet")
-        if file.object and file.object != key:
-            store.objects.delete(file.object)
+            key = store.objects.put(folder, data.getvalue(), ".parquet")
+        for other in set(store.objects.keys_in(folder)) - {key}:
+            store.objects.delete(other)
         with store.database.writing() as connection:
-            mark_written(connection, file, key)
+            mark_written(connection, file)

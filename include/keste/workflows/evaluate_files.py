@@ -40,4 +40,6 @@ def _in_order(examples: list[Example], predictions: list[Prediction]) -> list[Pr
             len(missing),
             missing[0],
         )
+    if unlabelled := len(by_id) + len(missing) - len(examples):
+        log.warning("%d predictions have no labelled article, and are not scored.", unlabelled)
     return [by_id.get(example.article.id, Prediction(example.article.id)) for example in examples]

@@ -3,6 +3,7 @@
 Each step asks the database what is not yet done, so any step can be killed and run again.
 """
 
+import gc
 import logging
 from collections import Counter
 
@@ -46,6 +47,7 @@ def preprocess(store: Store, recipe: Recipe, run_id: str, shard_size: int) -> li
 
 
 def extract_shard(store: Store, recipe: Recipe, shard: Shard) -> dict[str, int]:
+    gc.collect()  # Where one process runs shard after shard, the last one's models are still held by cycles.
     pipeline, fingerprint = Pipeline(recipe), recipe.fingerprint()
     with store.database.reading() as connection:
         waiting = waiting_keys(connection, fingerprint, shard)

@@ -41,7 +41,8 @@ def _text(value: object, by_id: dict[str, dict[str, Any]]) -> str:
         item.get("name") or by_id.get(str(item.get("@id")), {}).get("name") if isinstance(item, dict) else item
         for item in _listed(value)
     )
-    return html.unescape(", ".join(name for name in names if isinstance(name, str))).strip()
+    text = html.unescape(", ".join(name for name in names if isinstance(name, str)))
+    return text.encode(errors="ignore").decode().strip()  # A site that cuts its text may cut an emoji in half.
 
 
 def _listed(value: object) -> list[Any]:

@@ -6,6 +6,7 @@ lxml finds the parts, since most of a page is menus and scripts. BeautifulSoup r
 import re
 from collections.abc import Mapping
 from contextlib import suppress
+from copy import deepcopy
 from dataclasses import dataclass
 from datetime import date
 from functools import cache
@@ -31,6 +32,7 @@ _META = {
     "abstract": "og:description",
     "category": "article:section",
 }
+_MUCH_SHORTER = 0.7
 _selector = cache(CSSSelector)
 
 
@@ -57,11 +59,7 @@ def parse_page(data: bytes, layouts: Mapping[str, Layout], charset: str | None =
         return Page()
     described = read_json_ld(script.text or "" for script in tree.iter("script") if "ld+json" in script.get("type", ""))
     name, laid_out, body = _by_layout(tree, layouts)
-    parser, paragraphs = name, body.paragraphs
-    if (whole := _plain_paragraphs(described.get("text", ""), body)) and _length(whole) > 0.7 * _length(paragraphs):
-        parser, paragraphs = JSON_LD, whole
-    if not paragraphs:
-        parser, paragraphs = GENERAL, _by_general_extractor(tree)
+    parser, paragraphs = _best_text(tree, _plain_paragraphs(described.get("text", ""), body), name, body.paragraphs)
     found = [described, laid_out, _by_meta(tree), {"title": _first(tree, "h1") or _first(tree, "title")}]
     fields = {
         key: next(filter(None, (tidy(each.get(key, "")) for each in found)), None)
@@ -72,6 +70,22 @@ def parse_page(data: bytes, layouts: Mapping[str, Layout], charset: str | None =
     text = "\n".join(paragraphs[1:] if paragraphs[:1] == [fields["title"]] else paragraphs)
     canonical = next((link.get("href") for link in tree.iter("link") if link.get("rel") == "canonical"), None)
     return Page(text, parser, published=published, canonical=canonical, **fields)
+
+
+def _best_text(tree: html.HtmlElement, described: list[str], layout: str, laid_out: list[str]) -> tuple[str, list[str]]:
+    """JSON-LD's text serves unless the page shows it to be cut short, or to have junk run into it."""
+    if laid_out:
+        is_same = _letters("".join(described)) == _letters("".join(laid_out))
+        return (
+            (JSON_LD, described)
+            if is_same or _length(laid_out) < _MUCH_SHORTER * _length(described)
+            else (layout, laid_out)
+        )
+    general = _by_general_extractor(tree)
+    is_cut = _length(described) < _MUCH_SHORTER * _length(general) and _letters("".join(described))[:100] in _letters(
+        "".join(general)
+    )
+    return (JSON_LD, described) if described and not is_cut else (GENERAL, general)
 
 
 def _by_layout(tree: html.HtmlElement, layouts: Mapping[str, Layout]) -> tuple[str, dict[str, str], Body]:
@@ -98,7 +112,9 @@ def _by_general_extractor(tree: html.HtmlElement) -> list[str]:
     """trafilatura chooses the paragraphs. Their wording is Keste's own reading, which splits and glues no words."""
     from trafilatura import extract
 
-    chosen = _letters(extract(_markup(tree), include_comments=False) or "")
+    visible = deepcopy(tree)
+    etree.strip_elements(visible, "script", with_tail=False)  # It would fall back on JSON-LD, which is being checked.
+    chosen = _letters(extract(_markup(visible), include_comments=False) or "")
     paragraphs = read_body(_markup(tree.body)).paragraphs if chosen and tree.body is not None else []
     kept, position = [], 0
     for paragraph in paragraphs:

@@ -25,10 +25,11 @@ class Entry:
 
 @dataclass
 class Listed:
-    """What one route lists. `is_whole` says that it reaches back as far as it was asked to, which no feed does."""
+    """What one route lists. `is_whole` says that it has shown that it reaches back as far as it was asked to."""
 
     entries: list[Entry] = field(default_factory=list)
     is_whole: bool = False
+    is_feed: bool = False
     withheld: set[str] = field(default_factory=set)  # The ids of drafts.
     error: str | None = None
 
@@ -43,7 +44,12 @@ def moment_of(text: object) -> datetime | None:
 def read_xml(data: bytes, *roots: str) -> etree._Element:
     """Entities are left alone, so a document can neither swell nor read a file."""
     parser = etree.XMLParser(resolve_entities=False, no_network=True, recover=True, remove_comments=True)
-    root = etree.fromstring(data.strip() or b"<empty/>", parser)
-    if root is None or str(root.tag).rpartition("}")[2] not in roots:
+    try:
+        root = etree.fromstring(data.strip(), parser)
+    except etree.XMLSyntaxError:
+        root = None
+    if root is None or (name := str(root.tag).rpartition("}")[2]) not in roots:
         raise FetchError(f"the answer is no {roots[0]} document; it may be a web page")
+    if f"{name}>".encode() not in data[-2000:] and len(root):  # A stray `&` is worth recovering from; this is not.
+        raise FetchError("the XML is cut short")
     return root

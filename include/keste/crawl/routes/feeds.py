@@ -11,7 +11,7 @@ from keste.crawl.routes.entries import Entry, Listed, moment_of, read_xml
 
 
 async def read_feed(client: Client, url: URL) -> Listed:
-    listed = Listed()
+    listed = Listed(is_feed=True)
     for item in read_xml((await client.get(url)).body, "rss", "feed", "RDF").iter("{*}item", "{*}entry"):
         if (link := _link(item)) and (address := own_address(client.source, link, url)):
             # A feed lists only articles, so its links count even after the site has changed their shape.

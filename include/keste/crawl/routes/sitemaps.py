@@ -3,7 +3,7 @@
 import zlib
 from collections import Counter
 from dataclasses import replace
-from datetime import datetime, timedelta
+from datetime import datetime, time, timedelta
 
 from yarl import URL
 
@@ -14,11 +14,12 @@ from keste.crawl.transport import FetchError
 
 _MOST_SITEMAPS = 5000
 _MOST_A_DAY = 1000
+_MOST_A_MINUTE = 4
 
 
 async def read_sitemap(client: Client, url: URL, since: datetime, most: int = _MOST_SITEMAPS) -> Listed:
     """The articles of a sitemap and of those under it, newest sitemap first, as far back as `since`."""
-    listed, waiting, seen = Listed(is_whole=True), [url], {url}
+    listed, waiting, seen = Listed(), [url], {url}
     for _ in range(most):
         if not waiting:
             break
@@ -26,12 +27,14 @@ async def read_sitemap(client: Client, url: URL, since: datetime, most: int = _M
         try:
             children = await _read_one(client, current, since, listed)
         except FetchError as error:
-            listed.is_whole, listed.error = False, str(error) if current == url else f"{current}: {error}"
+            listed.error = str(error) if current == url else f"{current}: {error}"
             continue
         waiting += [child for child in children if child not in seen]
         seen.update(children)
-    listed.is_whole &= not waiting
     listed.entries = _without_false_dates(listed.entries)
+    # A news sitemap holds only the last two days, and says nothing of the time before.
+    reaches_back = listed.is_whole or any(entry.moment and entry.moment < since for entry in listed.entries)
+    listed.is_whole = reaches_back and not (waiting or listed.error)
     return listed
 
 
@@ -51,6 +54,7 @@ async def _read_one(client: Client, url: URL, since: datetime, listed: Listed) -
     children.sort(key=lambda child: child[0])
     # A lastmod with no time of day stands for its whole day.
     recent = [address for modified, address in children if modified >= since - timedelta(1)]
+    listed.is_whole |= len(recent) < len(children)
     return recent or [address for _, address in children[-1:]]
 
 
@@ -68,6 +72,15 @@ def _unpacked(data: bytes) -> bytes:
 
 
 def _without_false_dates(entries: list[Entry]) -> list[Entry]:
-    """No paper publishes a thousand articles in a day: that lastmod is when the sitemap or the site was made."""
-    days = Counter(entry.modified.date() for entry in entries if entry.modified)
-    return [replace(e, modified=None) if e.modified and days[e.modified.date()] > _MOST_A_DAY else e for e in entries]
+    """A lastmod is when the sitemap was made, if a thousand articles share its day or most share its minute."""
+    stamps = [entry.modified for entry in entries if entry.modified]
+    days = Counter(stamp.date() for stamp in stamps)
+    minutes = Counter(stamp.replace(second=0, microsecond=0) for stamp in stamps if stamp.time() != time())
+
+    def is_false(stamp: datetime) -> bool:
+        in_minute = minutes[stamp.replace(second=0, microsecond=0)]
+        return days[stamp.date()] > _MOST_A_DAY or in_minute > max(_MOST_A_MINUTE, len(stamps) / 3)
+
+    return [
+        replace(entry, modified=None) if entry.modified and is_false(entry.modified) else entry for entry in entries
+    ]

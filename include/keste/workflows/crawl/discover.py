@@ -12,7 +12,7 @@ from keste.crawl.routes.entries import Entry
 from keste.errors import InputError
 from keste.kazakh.dates import ALMATY, start_of, today
 from keste.store.crawls import Crawl, change_crawl, crawls_with_gaps, start_crawl, watermark_of
-from keste.store.pages import MOST_NIGHTS, StoredPage, known_pages, retry_failures, save_entries
+from keste.store.pages import MOST_NIGHTS, StoredPage, count_outcomes, known_pages, retry_failures, save_entries
 from keste.workflows.crawl.run import CrawlRun
 
 log = logging.getLogger(__name__)
@@ -45,7 +45,10 @@ def discover_articles(run: CrawlRun, backfill: Backfill | None = None) -> int:
     with run.store.database.writing() as connection:
         crawl = start_crawl(connection, run.run_id, name)
         now = crawl.started_at
-        watermark = watermark_of(connection, name)
+        watermark, is_first = (
+            watermark_of(connection, name),
+            not backfill and not count_outcomes(connection, name, last=1),
+        )
         with_gaps = crawls_with_gaps(connection, name, start_of(backfill.first) if backfill else now - _GAP_MEMORY)
     if backfill:
         window = needed = start_of(backfill.first), start_of(min(backfill.last, today()) + _DAY)
@@ -58,8 +61,8 @@ def discover_articles(run: CrawlRun, backfill: Backfill | None = None) -> int:
     if not (found := asyncio.run(_read_routes(run, window[0]))):
         return 0
     newest = found.newest(now + _DAY)
-    gap = found.gap(needed[0], min(needed[1], newest or now))
-    queued = _queue(run, found, window, wants_undated=bool(backfill and gap))
+    gap = found.gap(needed[0], min(needed[1], newest or now), is_first=is_first)
+    queued = _queue(run, found, window, is_backfill=bool(backfill), wants_undated=bool(backfill and gap))
     _judge(run, found, gap, newest, now, backfill)
     with run.store.database.writing() as connection:
         retry_failures(connection, name, before=now)
@@ -80,7 +83,7 @@ async def _read_routes(run: CrawlRun, since: datetime) -> Discovery | None:
     return None
 
 
-def _queue(run: CrawlRun, found: Discovery, window: Stretch, *, wants_undated: bool) -> int:
+def _queue(run: CrawlRun, found: Discovery, window: Stretch, *, is_backfill: bool, wants_undated: bool) -> int:
     """An address with no date is new if it was not listed before. A flood of them is left for a backfill."""
 
     def is_in_window(entry: Entry) -> bool:
@@ -90,7 +93,11 @@ def _queue(run: CrawlRun, found: Discovery, window: Stretch, *, wants_undated: b
     for batch in batched((entry for entry in found.entries.values() if is_in_window(entry) or not entry.moment), 2000):
         with run.store.database.reading() as connection:
             known = known_pages(connection, run.source.name, batch)
-        due += [entry for entry in batch if (entry.moment or wants_undated) and _is_due(entry, known.get(entry.id))]
+        due += [
+            entry
+            for entry in batch
+            if (entry.moment or wants_undated) and _is_due(entry, known.get(entry.id), is_backfill)
+        ]
         undated += [entry for entry in batch if not (entry.moment or wants_undated) and entry.id not in known]
     if len(undated) > _MOST_UNDATED:
         run.note("warning", f"{len(undated)} addresses have no usable date. They wait for a backfill")
@@ -104,8 +111,12 @@ def _queue(run: CrawlRun, found: Discovery, window: Stretch, *, wants_undated: b
     return len(due)
 
 
-def _is_due(entry: Entry, page: StoredPage | None) -> bool:
-    if page is None or page.state == "listed" or (page.state == "failed" and page.nights >= MOST_NIGHTS):
+def _is_due(entry: Entry, page: StoredPage | None, is_backfill: bool) -> bool:
+    if (
+        page is None
+        or page.state == "listed"
+        or (is_backfill and page.nights >= MOST_NIGHTS and page.state != "removed")
+    ):
         return True
     seen = page.listed_modified or page.listed_published
     return page.state != "removed" and bool(entry.modified and (not seen or entry.modified > seen))

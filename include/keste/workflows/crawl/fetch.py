@@ -6,6 +6,7 @@ import logging
 import time
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from datetime import UTC, datetime
 
 from yarl import URL
 
@@ -82,7 +83,7 @@ class _Fetcher:
         try:
             response = await client.get(url, {name: value for name, value in validators.items() if value})
             if response.status == 304 and page.raw:
-                return {"state": "fetched"}
+                return {"state": "fetched", "fetched_at": datetime.now(UTC)}
             if not response.url.path.strip("/") and not article_id(client.source, response.url):
                 raise FetchError("it redirects to the front page")
         except FetchError as error:
@@ -97,6 +98,7 @@ class _Fetcher:
 
         return {
             "state": "fetched",
+            "fetched_at": datetime.now(UTC),
             "raw": self._run.store.objects.put("pages", gzip.compress(response.body, 1, mtime=0), ".html.gz"),
             "final_url": str(response.url),
             "charset": response.charset if header("Content-Type") else None,

@@ -7,6 +7,7 @@ from pydantic import TypeAdapter
 
 from keste.batching import batched
 from keste.corpus.identity import key_at_source
+from keste.crawl.parsing.page import GENERAL
 from keste.kazakh.dates import today
 from keste.quality.articles import NOT_KAZAKH
 from keste.quality.pages import check_night, check_pages
@@ -20,6 +21,7 @@ from keste.store.pages import (
     change_pages,
     keys_in,
     load_pages,
+    overtaken_pages,
 )
 from keste.store.removal import removed_among
 from keste.types.article import Article
@@ -42,7 +44,7 @@ def gate_articles(run: CrawlRun) -> int:
         with run.store.database.reading() as connection:
             pages = [page for page in load_pages(connection, keys) if page.parsed]
         quarantined += _admit(run, crawl, pages)
-    write_corpus(run.store)
+    write_corpus(run.store, name)
     with run.store.database.reading() as connection:
         night = measure_night(connection, run.source, crawl)
     for check in check_night(night):
@@ -60,20 +62,26 @@ def _admit(run: CrawlRun, crawl: Crawl, pages: list[StoredPage]) -> int:
     articles = [_ARTICLE.validate_json(page.parsed or "") for page in pages]
     checks = check_pages(articles, today())
     reasons = reasons_by_row(checks)
-    good = {key_at_source(run.source.name, a.id): a for row, a in enumerate(articles) if row not in reasons}
     with run.store.database.writing() as connection:
+        change_pages(connection, {page.key: _judged(page, reasons.get(row)) for row, page in enumerate(pages)})
+        overtaken = overtaken_pages(connection, [page.key for page in pages])
+        passed = (
+            article for row, article in enumerate(articles) if row not in reasons and pages[row].key not in overtaken
+        )
+        good = {key_at_source(run.source.name, article.id): article for article in passed}
         for key in removed_among(connection, good):
             del good[key]
         mark_changed(connection, good)  # Before and after, since an edit may move an article to another day.
         outcomes = save_articles(connection, good)
         mark_changed(connection, good)
-        change_pages(connection, {page.key: _judged(page, reasons.get(row)) for row, page in enumerate(pages)})
         save_checks(connection, run.run_id, f"pages of {run.source.name}", checks)
         add_stored(connection, crawl, outcomes["new"] + outcomes["changed"])
     return len(reasons)
 
 
 def _judged(page: StoredPage, reason: str | None) -> dict[str, object]:
-    # A broken page may be whole tomorrow, and is fetched again. One in Russian will stay so.
+    # A broken page may be whole tomorrow, and is fetched again. An article in Russian will stay so.
+    if reason == NOT_KAZAKH and page.parser == GENERAL:
+        reason += ", and the page fits no layout: it may be a maintenance notice"
     nights = {None: 0, NOT_KAZAKH: MOST_NIGHTS}.get(reason, page.nights + 1)
     return {"state": "quarantined" if reason else "stored", "reason": reason, "nights": nights, "parsed": None}

@@ -13,7 +13,7 @@ from keste.crawl.parsing.article import read_article
 from keste.crawl.parsing.page import PARSER_VERSION
 from keste.crawl.sources import Source
 from keste.formats.jsonl import to_json
-from keste.kazakh.dates import read_date
+from keste.kazakh.dates import ALMATY
 from keste.store.pages import StoredPage, change_pages, keys_to_parse, load_pages
 from keste.workflows.crawl.run import CrawlRun
 
@@ -35,7 +35,7 @@ def parse_pages(run: CrawlRun, shard: Sequence[str]) -> Counter[str]:
         changes = {page.key: _parsed(run, page, page.raw) | {"parsed_with": stamp} for page in pages if page.raw}
         with run.store.database.writing() as connection:
             change_pages(connection, changes)
-        parsers.update(str(change["parser"]) for change in changes.values())
+        parsers.update(str(change["parser"]) for change in changes.values() if change["parser"])
     if parsers:
         log.info(
             "%s: parsed %s.", run.source.name, ", ".join(f"{count} by {parser}" for parser, count in parsers.items())
@@ -45,9 +45,19 @@ def parse_pages(run: CrawlRun, shard: Sequence[str]) -> Counter[str]:
 
 def _parsed(run: CrawlRun, page: StoredPage, raw: str) -> dict[str, object]:
     data, url = gzip.decompress(run.store.objects.get(raw)), URL(page.final_url or page.url, encoded=True)
-    article, parser = read_article(
-        run.source, url, data, page.charset, page.listed_published and read_date(page.listed_published)
-    )
+    listed = page.listed_published.astimezone(ALMATY).date() if page.listed_published else None
+    try:
+        article, parser = read_article(run.source, url, data, page.charset, listed)
+    except (
+        Exception
+    ) as error:  # Whatever one page does to the parser, it must not hold up the others night after night.
+        log.exception("%s cannot be parsed.", url)
+        return {
+            "state": "failed",
+            "parser": None,
+            "reason": f"it cannot be parsed: {error!a}"[:300],
+            "nights": page.nights + 1,
+        }
     return {
         "state": "parsed",
         "parser": parser,

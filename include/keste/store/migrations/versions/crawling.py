@@ -34,7 +34,7 @@ def upgrade() -> None:
         *_columns(sa.Text, "key", **key),
         *_columns(sa.Text, "source id url state", **required),
         *_columns(sa.Integer, "nights", **required),
-        *_columns(sa.DateTime, "listed_published listed_modified"),
+        *_columns(sa.DateTime, "listed_published listed_modified fetched_at"),
         *_columns(sa.DateTime, "queued_at", index=True, **required),
         *_columns(sa.DateTime, "changed_at", **required),
         *_columns(sa.Text, "article_key", index=True),
@@ -67,5 +67,4 @@ def upgrade() -> None:
         *_columns(sa.Text, "source", **key),
         *_columns(sa.Date, "day", **key),
         *_columns(sa.Integer, "revision written", **required),
-        *_columns(sa.Text, "object"),
     )
