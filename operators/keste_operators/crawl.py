@@ -26,8 +26,8 @@ def _runs(store: "Store", context: Context, names: Sequence[str]) -> list["Crawl
 
 class ChooseSourcesOperator(KesteOperator):
     def work(self, store: "Store", context: Context) -> list[str]:
-        from keste.workflows.crawl.discover import Backfill
         from keste.workflows.crawl.run import choose_sources
+        from keste.workflows.crawl.window import Backfill
 
         form = context["params"]
         Backfill.from_form(form["start"], form["end"])
@@ -54,7 +54,8 @@ class SourceOperator(KesteOperator):
 
 class DiscoverOperator(SourceOperator):
     def crawl(self, run: "CrawlRun", context: Context) -> int:
-        from keste.workflows.crawl.discover import Backfill, discover_articles
+        from keste.workflows.crawl.discover import discover_articles
+        from keste.workflows.crawl.window import Backfill
 
         return discover_articles(run, Backfill.from_form(context["params"]["start"], context["params"]["end"]))
 

@@ -7,7 +7,7 @@ from sqlalchemy import update
 
 from keste.errors import InputError, QualityError
 from keste.store.schema import articles, crawl_notes, crawls, pages
-from keste.workflows.crawl.discover import Backfill
+from keste.workflows.crawl.window import Backfill
 from tests.site import answer, stories
 
 ONLY_FEED = {"sitemaps": [], "listing": None}

@@ -1,11 +1,10 @@
 """Pair predicted statements with the right ones, and say what is right in each. docs/evaluation.md gives the rules."""
 
-from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from math import isclose
 
-from keste.evaluation.statements import TEXT_FIELDS, Amount, Keys, Phrase, Statement
+from keste.evaluation.statements import TEXT_FIELDS, Keys, Phrase, Statement
 from keste.kazakh.cleaning import clean
 from keste.kazakh.grammar import find_figures
 from keste.kazakh.terms import overlap
@@ -26,21 +25,18 @@ class Pair:
 
 def pair_up(gold: Sequence[Statement], predicted: Sequence[Statement], unscored: Sequence[Span]) -> list[Pair]:
     """Each right statement is paired at most once, so saying a thing twice gains nothing."""
-    by_number: dict[object, list[int]] = defaultdict(list)
-    for at, statement in enumerate(gold):
-        by_number[_number(statement)].append(at)
+    numbers, own_numbers = list(map(_number, gold)), list(map(_number, predicted))
     candidates = [
-        (_at_same_place(gold[g], each), _fit(gold[g], each), -p, -g)
+        (p, g)
         for p, each in enumerate(predicted)
-        for g in {*by_number.get(_number(each), ()), *(g for g in range(len(gold)) if _at_same_place(gold[g], each))}
-        if _may_pair(gold[g], each, unscored)
+        for g, label in enumerate(gold)
+        if (numbers[g] == own_numbers[p] or _at_same_place(label, each)) and _may_pair(label, each, unscored)
     ]
+    candidates.sort(key=lambda pair: _closeness(gold[pair[1]], predicted[pair[0]]), reverse=True)
     partners: dict[int, int] = {}
-    taken = set()
-    for _, _, p, g in sorted(candidates, reverse=True):
-        if -p not in partners and -g not in taken:
-            partners[-p] = -g
-            taken.add(-g)
+    for p, g in candidates:
+        if p not in partners and g not in partners.values():
+            partners[p] = g
     unscored_numbers = {float(f.number) for span in unscored for f in find_figures(clean(span.text).text, alone=True)}
     return [
         _compared(gold[partners[p]], each, gold) if p in partners else Pair(None, each, {"fact": False})
@@ -60,7 +56,7 @@ def shares_half(part: Keys, whole: Keys) -> bool:
 
 
 def _compared(gold: Statement, predicted: Statement, all_gold: Sequence[Statement]) -> Pair:
-    right = {"value": _same_amount(gold.amount, predicted.amount, bool(gold.fact), bool(predicted.fact))}
+    right = {"value": _same_amount(gold, predicted)}
     if gold.fact and predicted.fact:
         right |= {name: _same_words(gold.fields[name], predicted.fields[name]) for name in TEXT_FIELDS}
         right["event"] &= gold.fields["event"].is_negative == predicted.fields["event"].is_negative
@@ -102,10 +98,13 @@ def _fits_another_better(gold: Statement, predicted: Statement, all_gold: Sequen
         return False
     own = _fit(gold, predicted)
     rivals = (other for other in all_gold if other.amount != gold.amount and foreign & other.signature)
-    return any(
-        bool(lacking) if (fit := _fit(other, predicted)) > own else fit == own and not predicted.fact
-        for other in rivals
-    )
+    best = max((_fit(other, predicted) for other in rivals), default=0)
+    names_both = best == own > 0 and not predicted.fact
+    return names_both or (best > own and bool(lacking))
+
+
+def _closeness(gold: Statement, predicted: Statement) -> tuple[bool, float]:
+    return _at_same_place(gold, predicted), _fit(gold, predicted)
 
 
 def _fit(gold: Statement, predicted: Statement) -> float:
@@ -119,18 +118,14 @@ def _same_words(gold: Phrase, predicted: Phrase) -> bool:
     )
 
 
-def _same_amount(gold: Amount | None, predicted: Amount | None, gold_is_fact: bool, predicted_is_fact: bool) -> bool:
+def _same_amount(gold: Statement, predicted: Statement) -> bool:
     """A cell may leave its unit to the header. A fact must give it."""
-    if not gold or not predicted:
-        return gold == predicted
-    units = {gold.unit, predicted.unit}
-    same_unit = (
-        len(units) == 1
-        or units == _OPEN_UNITS
-        or (gold.unit == "count" and not gold_is_fact)
-        or (predicted.unit == "count" and not predicted_is_fact)
-    )
-    return same_unit and isclose(gold.number, predicted.number) and isclose(gold.high or 0, predicted.high or 0)
+    one, other = gold.amount, predicted.amount
+    if not one or not other:
+        return one == other
+    is_unsaid = (one.unit == "count" and not gold.fact) or (other.unit == "count" and not predicted.fact)
+    same_unit = one.unit == other.unit or {one.unit, other.unit} == _OPEN_UNITS or is_unsaid
+    return same_unit and isclose(one.number, other.number) and isclose(one.high or 0, other.high or 0)
 
 
 def _number(statement: Statement) -> str | None:

@@ -49,10 +49,8 @@ def score_record(example: Example, prediction: Prediction, regime: Regime | None
     if not gold and not pairs:
         return RecordScore()
     cells, matched = _cells(pairs), sum(pair.right["fact"] for pair in pairs)
-    tables, published = (
-        _tables(prediction, regime) or _assembled(example, prediction, regime),
-        example.article.published,
-    )
+    tables = _tables(prediction, regime) or _assembled(example, prediction, regime)
+    published = example.article.published
     measures = {"coverage": matched / len(gold)} if gold else {}
     measures |= {
         "accuracy": sum(cells) / max(len(cells), 1),
@@ -83,12 +81,8 @@ def _assembled(example: Example, prediction: Prediction, regime: Regime | None) 
     """The static table of a system that gives facts and no tables."""
     if regime or not prediction.facts:
         return []
-    document, text = Document(example.article), example.article.text
-    quoted = [
-        fact
-        for fact in prediction.facts
-        if fact.subject and all(s.text.strip() and text[s.start : s.end] == s.text for s in fact.spans())
-    ]
+    document = Document(example.article)
+    quoted = [f for f in prediction.facts if f.subject and all(s.quotes(example.article.text) for s in f.spans())]
     return [static_table([fact_cells(document, fact) for fact in quoted])]
 
 
@@ -113,6 +107,5 @@ def _cells(pairs: list[Pair]) -> list[bool]:
 
 def _is_right(cell: Phrase, gold: list[Statement]) -> bool:
     words = Keys().union(*(statement.words for statement in gold))
-    return any(same_period(each.period, cell) for each in gold) or (
-        bool(cell.keys) and not cell.iso and shares_half(cell.keys, words)
-    )
+    is_of_label = bool(cell.keys) and not cell.iso and shares_half(cell.keys, words)
+    return is_of_label or any(same_period(each.period, cell) for each in gold)

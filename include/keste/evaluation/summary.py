@@ -55,10 +55,8 @@ def compared(first: Scores, second: Scores, measures: Sequence[str]) -> Comparis
 
 
 def summarise(scores: SystemScores, judged: Judged) -> Summary:
-    overall, regimes = (
-        measures_of(scores.overall),
-        {regime: measures_of(each) for regime, each in scores.regimes.items()},
-    )
+    overall = measures_of(scores.overall)
+    regimes = {regime: measures_of(each) for regime, each in scores.regimes.items()}
     for at, values in enumerate(judged.values):
         if values:
             overall[at][JOURNALISTIC_VALUE] = fmean(values.values())

@@ -26,7 +26,7 @@ def to_labelled(record: Record, article: Article | Refusal) -> LabelledArticle:
     labels = {"facts": record.fields.get("facts"), "unscored": record.fields.get("unscored") or ()}
     labelled = validated(_LABELLED, vars(article) | labels, record)
     for span in (span for fact in labelled.facts for span in fact.spans()):
-        if article.text[span.start : span.end] != span.text or not span.text:
+        if not span.quotes(article.text):
             raise InputError(f"{record.where}: {span.text!r} is not what the text has at {span.start}:{span.end}")
     return labelled
 

@@ -53,9 +53,8 @@ def _with_shared_units(text: str, figures: list[Figure]) -> list[Figure]:
 
 
 def _is_list_gap(text: str, left: Figure, right: Figure) -> bool:
-    return bool(_LIST_GAP.fullmatch(text, left.end, right.start)) and not _LIST_BREAK.search(
-        text, left.end, right.start
-    )
+    gap = text[left.end : right.start]
+    return bool(_LIST_GAP.fullmatch(gap)) and not _LIST_BREAK.search(gap)
 
 
 def _borrowing(figure: Figure, lender: Figure) -> Figure:
@@ -63,9 +62,8 @@ def _borrowing(figure: Figure, lender: Figure) -> Figure:
         return figure
     number = scaled_like(figure.number, figure.scale, lender.number, lender.scale)
     smaller, larger = sorted((abs(number), abs(lender.number)))
-    if (
-        larger > smaller * _LARGEST_RATIO_IN_LIST and figure.scale == 1 and not figure.number % 1
-    ):  # A fraction is no count.
+    may_be_a_count = figure.scale == 1 and not figure.number % 1
+    if may_be_a_count and larger > smaller * _LARGEST_RATIO_IN_LIST:
         return figure
     if number != figure.number:
         high = figure.high and figure.high * lender.scale
@@ -81,10 +79,9 @@ def _is_from_to(text: str, left: Figure, right: Figure) -> bool:
 def _from_to(text: str, low: Figure, high: Figure) -> list[Figure]:
     """One range for a span; two exact figures for a change."""
     is_span = _SPAN_END.match(text, high.end) and not tells_of_change(text, high.end)
-    return (_spanning(low, high) if is_span else []) or [
-        low,
-        replace(high, bound=None) if high.bound == "under" else high,
-    ]
+    if is_span and (spanning := _spanning(low, high)):
+        return spanning
+    return [low, replace(high, bound=None) if high.bound == "under" else high]
 
 
 def _spanning(low: Figure, high: Figure) -> list[Figure]:

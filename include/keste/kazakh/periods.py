@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from datetime import date, timedelta
 
 from keste.kazakh import lexicon
+from keste.kazakh.iso import Point, with_years
 from keste.kazakh.numerals import CARDINALS, ORDINALS, read_amount
 from keste.kazakh.suffixes import ABLATIVE, GENITIVE, INFLECTION, LOCATIVE
 
@@ -63,9 +64,6 @@ _WEEK = re.compile(rf"\b({_SHIFT}) апта")
 _YEARS_AGO = re.compile(rf"({_COUNT}) жыл бұрын")
 _OPEN_ENDED = re.compile(lexicon.words(["дейін*", "бері", "бастап", "қарай", "шейін"]))
 
-# A year, and what follows it in ISO: (2024, ""), (2024, "-03-15"), (2024, "-Q3").
-_Point = tuple[int | None, str]
-
 
 def find_periods(text: str) -> list[tuple[int, int]]:
     """Where the text names a date or a stretch of time. `2024 жылғы 15 наурызда` is two mentions."""
@@ -77,18 +75,6 @@ def period_label(phrase: str, iso: str | None) -> str:
     if iso and not _OPEN_ENDED.search(phrase.lower()):
         return iso
     return phrase if not iso or re.search(r"\d{4}", phrase) else f"{phrase} ({iso})"
-
-
-def months_of(iso: str) -> tuple[int, int]:
-    """The first and the last month of an ISO period, whatever its year."""
-
-    def of_point(point: str) -> tuple[int, int]:
-        length = {"Q": 3, "H": 6, "": 12}.get(point[5:6], 1)
-        last = int(point[5:7].lstrip("QH") or 1) * length
-        return last - length + 1, last
-
-    points = iso.split("/")
-    return (of_point(points[0])[0], of_point(points[-1])[1]) if points[0][:4] == points[-1][:4] else (1, 12)
 
 
 def named_years(text: str, published: date | None) -> list[int]:
@@ -113,7 +99,7 @@ def to_iso(phrase: str, published: date | None, *, year: int | None = None, futu
         points = list(_points(lower, published))
         if not points:
             return _relative(lower, published)
-        first, last = _with_years(points[0], points[-1], year, published, future)
+        first, last = with_years(points[0], points[-1], year, published, future)
         if published and first == last == f"{published.year}" and _YEAR_SO_FAR.search(lower) and not future:
             return _relative(lower, published)
     except (ValueError, LookupError, OverflowError):  # 31 February, or `биыл` in an article with no date.
@@ -137,7 +123,7 @@ def _relative(phrase: str, published: date | None) -> str | None:
     return None if days is None else (published + timedelta(days)).isoformat()
 
 
-def _points(phrase: str, published: date | None) -> Iterator[_Point]:
+def _points(phrase: str, published: date | None) -> Iterator[Point]:
     """The points in time that the phrase names, in order. Year 0 is one that needs the missing publication date."""
     if numeric := re.findall(_NUMERIC_DATE, phrase):
         for day, month, year_last, year_first, iso_month, iso_day in numeric:
@@ -169,7 +155,7 @@ def _year_of(part: re.Match[str], published: date | None) -> int | None:
     return None
 
 
-def _shifted(part: re.Match[str], published: date | None) -> _Point:
+def _shifted(part: re.Match[str], published: date | None) -> Point:
     if not published:
         return 0, ""
     per_year = 12 if part["shifted"] == "ай" else 4
@@ -192,22 +178,3 @@ def _within_year(part: re.Match[str]) -> list[str]:
     # `7 айда` is the year to date; one month, or one of `7 ай бойы`, could be any.
     is_year_to_date = months and 1 < months.number <= 12 and not part.string.startswith(" бойы", part.end())
     return ["-01", f"-{int(months.number):02}"] if months and is_year_to_date else []
-
-
-def _with_years(first: _Point, last: _Point, year: int | None, published: date | None, future: bool) -> tuple[str, str]:
-    last_year = last[0] if last[0] is not None else year or _likely_year(last[1], published, future)
-    first_year = first[0] if first[0] is not None else last_year
-    if first_year == last_year and first[1] > last[1]:  # `қараша-ақпан` crosses a new year.
-        first_year, last_year = (first_year, last_year + 1) if first[0] else (first_year - 1, last_year)
-    for known, rest in ((first_year, first[1]), (last_year, last[1])):
-        date(known, *map(int, rest[1:].split("-") if rest.count("-") == 2 else (1, 1)))
-    return f"{first_year}{first[1]}", f"{last_year}{last[1]}"
-
-
-def _likely_year(rest: str, published: date | None, future: bool) -> int:
-    if not published:
-        raise LookupError("no year is named and the article has no date")
-    first_month, last_month = months_of(f"0000{rest}")
-    return (
-        published.year + (last_month < published.month) if future else published.year - (first_month > published.month)
-    )

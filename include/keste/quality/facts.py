@@ -28,7 +28,7 @@ def check_facts(facts: Sequence[tuple[Article, Fact]]) -> list[Check]:
 def _row(article: Article, fact: Fact) -> dict[str, object]:
     value = fact.value
     return {
-        "is_quoted": all(article.text[span.start : span.end] == span.text for span in fact.spans()),
+        "is_quoted": all(span.quotes(article.text) for span in fact.spans()),
         "subject_pieces": len(fact.subject),
         "unit": value.unit if value else "other",
         "range_width": float(value.high - value.number) if value and value.high is not None else 0.0,

@@ -45,9 +45,8 @@ class StoredFact:
 def publish_draft(connection: Connection, draft: Draft, rows: Sequence[tuple[FactRecord, str]]) -> bool:
     """Replace the article's facts with the draft's, each a record and its JSON. False if the article has changed."""
     is_same = (articles.c.key == draft.article_key) & (articles.c.version == draft.version)
-    if not connection.execute(
-        update(articles).where(is_same).values(recipe=draft.recipe, extraction=draft.extraction)
-    ).rowcount:
+    publishing = update(articles).where(is_same).values(recipe=draft.recipe, extraction=draft.extraction)
+    if not connection.execute(publishing).rowcount:
         return False
     clear_results(connection, [draft.article_key])
     places = [{"article_key": draft.article_key, "position": position} for position in range(len(rows))]
@@ -55,11 +54,7 @@ def publish_draft(connection: Connection, draft: Draft, rows: Sequence[tuple[Fac
     terms = [
         place | {"term": term, "part": part}
         for place, (record, _) in zip(places, rows, strict=True)
-        for part, text in (
-            ("scope", record.scope),
-            ("other", f"{record.subject} {record.event or ''} {record.value or ''}"),
-        )
-        for term in search_terms(text or "")
+        for part, term in _terms(record)
     ]
     for table, batch in ((facts, values), (fact_terms, terms)):
         if batch:
@@ -90,6 +85,11 @@ def matching(connection: Connection, query: Select[*tuple[Any, ...]], wanted: Fa
     conditions += [_has_term(term) for term in search_terms(wanted.search or "")]
     conditions += [_has_term(term, fact_terms.c.part == "scope") for term in search_terms(wanted.place or "")]
     return query.where(*conditions)
+
+
+def _terms(record: FactRecord) -> Iterator[tuple[str, str]]:
+    yield from (("scope", term) for term in search_terms(record.scope or ""))
+    yield from (("other", term) for term in search_terms(f"{record.subject} {record.event or ''} {record.value or ''}"))
 
 
 def _has_term(term: str, *conditions: ColumnElement[bool]) -> ColumnElement[bool]:

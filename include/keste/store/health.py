@@ -28,19 +28,12 @@ class GateResult:
 
 
 def latest_crawls(connection: Connection, source: str, limit: int) -> list[CrawlSummary]:
-    found = [
-        Crawl(*row)
-        for row in connection.execute(
-            select(crawls).filter_by(source=source).order_by(crawls.c.started_at.desc()).limit(limit)
-        )
-    ]
+    latest = select(crawls).filter_by(source=source).order_by(crawls.c.started_at.desc()).limit(limit)
+    found = [Crawl(*row) for row in connection.execute(latest)]
     runs = [crawl.run_id for crawl in found]
     notes: dict[tuple[str, bool], list[str]] = defaultdict(list)
-    for note in connection.execute(
-        select(crawl_notes)
-        .where(crawl_notes.c.source == source, crawl_notes.c.run_id.in_(runs))
-        .order_by(crawl_notes.c.level.desc())
-    ):
+    noted = select(crawl_notes).where(crawl_notes.c.source == source, crawl_notes.c.run_id.in_(runs))
+    for note in connection.execute(noted.order_by(crawl_notes.c.level.desc())):
         notes[note.run_id, note.level == "warning"].append(note.message)
     counts = select(requests.c.run_id, func.count(), func.count().filter(requests.c.tries > 1))
     rows = connection.execute(

@@ -32,6 +32,9 @@ class Span:
     start: int
     end: int
 
+    def quotes(self, text: str) -> bool:
+        return self.start >= 0 and bool(self.text.strip()) and text[self.start : self.end] == self.text
+
     def overlaps(self, other: "Span") -> bool:
         return self.start < other.end and other.start < self.end
 

@@ -18,6 +18,7 @@ from keste.evaluation.text import report_lines
 from keste.extraction.ablations import ABLATIONS
 from keste.extraction.pipeline import Pipeline
 from keste.extraction.recipe import Recipe
+from keste.kazakh.dates import ALMATY
 from keste.settings import JudgeSettings
 from keste.store.cache import StoredCache
 from keste.store.evaluations import Evaluation, find_evaluations, save_evaluation
@@ -29,6 +30,7 @@ from keste.workflows.judging import judge_all
 log = logging.getLogger(__name__)
 
 _Value = TypeVar("_Value")
+_SERVING, _CANDIDATE = "the serving model", "the candidate"
 _PREDICTIONS = list[Prediction]
 
 
@@ -56,18 +58,13 @@ def predict(store: Store, run_id: str, benchmark: str, candidate: Path | None, *
     """A candidate is compared with the serving model, and the serving model with its last evaluation."""
     dataset = dataset_key(store, benchmark)
     pipeline = Pipeline(Recipe(weights=candidate) if candidate else Recipe())
-    predictions = _predictions(store, dataset, pipeline, "the candidate" if candidate else "the serving model")
-    baseline: str | None = "the serving model"
+    predictions = _predictions(store, dataset, pipeline, _CANDIDATE if candidate else _SERVING)
+    baseline: str | None
+    before: str | None
     if candidate:
-        before: str | None = _predictions(store, dataset, Pipeline(Recipe()), "the serving model")
+        baseline, before = _SERVING, _predictions(store, dataset, Pipeline(Recipe()), _SERVING)
     else:
-        with store.database.reading() as connection:
-            earlier = [
-                e for e in find_evaluations(connection, 2, dataset=dataset, system="serving") if e.run_id != run_id
-            ]
-        baseline, before = (
-            (f"the run of {earlier[0].made_at:%Y-%m-%d %H:%M} UTC", earlier[0].predictions) if earlier else (None, None)
-        )
+        baseline, before = _last_evaluation(store, dataset, run_id)
     ablations = {
         words: _predictions(store, dataset, pipeline.ablated(name), name)
         for name, words in ABLATIONS.items()
@@ -110,7 +107,7 @@ def report(store: Store, predicted_key: str, scored_key: str, judged_key: str) -
         predicted.run_id,
         datetime.now(UTC),
         predicted.benchmark,
-        "the candidate" if predicted.system == "candidate" else "the serving model",
+        _CANDIDATE if predicted.system == "candidate" else _SERVING,
         predicted.baseline,
         verdict(change.differences) if change else None,
         change,
@@ -133,6 +130,15 @@ def report(store: Store, predicted_key: str, scored_key: str, judged_key: str) -
 
 def load_report(store: Store, evaluation: Evaluation) -> Report:
     return _get(store, evaluation.report, Report)
+
+
+def _last_evaluation(store: Store, dataset: str, run_id: str) -> tuple[str, str] | tuple[None, None]:
+    """Its name for a reader, and the key of its predictions."""
+    with store.database.reading() as connection:
+        found = find_evaluations(connection, 2, dataset=dataset, system="serving")
+    if earlier := next((each for each in found if each.run_id != run_id), None):
+        return f"the run of {earlier.made_at.astimezone(ALMATY):%Y-%m-%d %H:%M}", earlier.predictions
+    return None, None
 
 
 def _predictions(store: Store, dataset: str, pipeline: Pipeline, name: str) -> str:

@@ -33,11 +33,8 @@ def health(request: Request, store: OpenStore) -> Response:
 
 
 def _source(connection: Connection, name: str) -> dict[str, object]:
-    nights, newest, first = (
-        latest_crawls(connection, name, _NIGHTS_SHOWN),
-        newest_article(connection, name),
-        today() - timedelta(_DAYS),
-    )
+    nights, newest = latest_crawls(connection, name, _NIGHTS_SHOWN), newest_article(connection, name)
+    first = today() - timedelta(_DAYS)
     counts = articles_a_day(connection, name, first)
     return {
         "name": name,

@@ -14,6 +14,7 @@ _CANDIDATES = 12
 _LIKELY = 0.3
 _MOST_PIECES = 3
 _STEM_LETTERS = 4
+_JOINTS = ("«", "»", '"', ",", "№", "және", "мен", "пен", "бен")
 
 
 def best_span(reading: Reading, view: list[int], logits: Tensor) -> range | None:
@@ -95,6 +96,4 @@ def _runs(reading: Reading, words: list[int]) -> list[range]:
 
 def _is_joined(reading: Reading, first: int, last: int, gap: range) -> bool:
     in_one_sentence = bool(reading.word_sentences[first] == reading.word_sentences[last])
-    return in_one_sentence and all(
-        reading.word(at) in ("«", "»", '"', ",", "№", "және", "мен", "пен", "бен") for at in gap
-    )
+    return in_one_sentence and all(reading.word(at) in _JOINTS for at in gap)

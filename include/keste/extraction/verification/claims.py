@@ -47,11 +47,8 @@ class Claim:
 def read_claim(cell: str, header: str, published: date | None) -> Claim:
     marked, header = clean(cell).text.strip(), clean(header).text.strip()
     text = _MARKS.sub("", marked)
-    if (
-        not any(map(str.isalnum, text))
-        or text.lower() in _NOT_GIVEN
-        or (header in _NUMBERING and text.rstrip(".").isdigit())
-    ):
+    is_row_number = header in _NUMBERING and text.rstrip(".").isdigit()
+    if is_row_number or text.lower() in _NOT_GIVEN or not any(map(str.isalnum, text)):
         return Claim("empty")
     if header.lower() == STATIC_COLUMNS["sector"].lower() and text in SECTOR_NAMES.values():
         return Claim("inferred", text)

@@ -16,6 +16,7 @@ OTHER_SUBJECT = "the text gives this figure for another subject"
 OTHER_DIRECTION = "the text has this figure moving the other way"
 ONLY_PLANNED = "the text gives this figure as a plan"
 
+_Row = dict[int, Claim]  # By column: the figure's own cell, and the row's words and periods.
 _PAST_VERB = re.compile(r"\w{3,}[дт][ыі]$")
 
 
@@ -35,52 +36,50 @@ def find_conflict(
     conflicts = (
         _of_time(evidence, row, at, figure),
         _of_subject(evidence, row, at, figure, row_figures),
-        _of_event(evidence, row, at, figure),
+        _of_direction(evidence, row, at, figure),
+        _of_status(evidence, row, figure),
     )
     return next((conflict for each in conflicts for conflict in each), None)
 
 
-def _of_time(evidence: Evidence, row: dict[int, Claim], at: int, figure: Figure) -> Iterator[Conflict]:
-    dated = (
-        {at: row[at]} if row[at].years else {column: claim for column, claim in row.items() if claim.years or claim.iso}
-    )
+def _of_time(evidence: Evidence, row: _Row, at: int, figure: Figure) -> Iterator[Conflict]:
+    dated = {column: claim for column, claim in row.items() if claim.years or claim.iso}
+    if row[at].years:  # A year in the figure's own cell or header is the nearer one.
+        dated = {at: row[at]}
     years = frozenset[int]().union(*(claim.years for claim in dated.values()))
     isos = [claim.iso for claim in dated.values() if claim.iso]
-    if (years and has_other_year(evidence, figure, years)) or (
-        isos and all(has_other_months(evidence, figure, iso) for iso in isos)
-    ):
+    in_other_months = isos and all(has_other_months(evidence, figure, iso) for iso in isos)
+    if in_other_months or (years and has_other_year(evidence, figure, years)):
         yield Conflict(OTHER_PERIOD, min(dated))
 
 
-def _of_subject(
-    evidence: Evidence, row: dict[int, Claim], at: int, figure: Figure, row_figures: Sequence[Figure]
-) -> Iterator[Conflict]:
+def _of_subject(evidence: Evidence, row: _Row, at: int, figure: Figure, others: Sequence[Figure]) -> Iterator[Conflict]:
     keys = {column: evidence.keys_of(claim.words) for column, claim in row.items()}
-    if misplaced := misplaced_words(
-        evidence, figure, Keys().union(*keys.values()), evidence.keys_of(row[at].header), row_figures
-    ):
+    labels, header = Keys().union(*keys.values()), evidence.keys_of(row[at].header)
+    if misplaced := misplaced_words(evidence, figure, labels, header, others):
         columns = [column for column in keys if keys[column] & misplaced] or [at]
         yield from (Conflict(OTHER_SUBJECT, column) for column in columns if row[column].kind != "period")
     for column, claim in row.items():
         # A row with several figures may gather them from several sentences, and need fit only one.
-        if claim.kind == "words" and all(is_elsewhere(evidence, each, claim.text) for each in (figure, *row_figures)):
+        if claim.kind == "words" and all(is_elsewhere(evidence, each, claim.text) for each in (figure, *others)):
             yield Conflict(OTHER_SUBJECT, column)
 
 
-def _of_event(evidence: Evidence, row: dict[int, Claim], at: int, figure: Figure) -> Iterator[Conflict]:
-    rest, clause = evidence.rest_of_sentence(figure), evidence.clause(figure)
-    stated = "down" if figure.number < 0 else direction_of(rest)
-    own_words = evidence.document.text[clause.start : clause.end].lower()
-    for column, claim in row.items():
-        is_quoted = column != at and verb_direction(own_words) == claim.direction
-        if (
-            claim.direction
-            and stated not in (None, claim.direction)
-            and not is_quoted
-            and (column == at or not row[at].direction)
-        ):
-            yield Conflict(OTHER_DIRECTION, column)
+def _of_direction(evidence: Evidence, row: _Row, at: int, figure: Figure) -> Iterator[Conflict]:
+    """A sign or mark on the figure speaks for the row. Without one, its verbs do."""
+    stated = "down" if figure.number < 0 else direction_of(evidence.rest_of_sentence(figure))
+    clause = evidence.clause(figure)
+    in_clause = verb_direction(evidence.document.text[clause.start : clause.end].lower())
+    if row[at].direction:
+        claimed = {at: row[at].direction}
+    else:
+        claimed = {column: claim.direction for column, claim in row.items() if claim.direction != in_clause}
+    yield from (Conflict(OTHER_DIRECTION, column) for column, way in claimed.items() if {way, stated} == {"up", "down"})
+
+
+def _of_status(evidence: Evidence, row: _Row, figure: Figure) -> Iterator[Conflict]:
     is_marked = any(tells_of_plan(f"{claim.text} {claim.header}".lower()) for claim in row.values())
-    for column, claim in row.items() if tells_of_plan(rest) and not is_marked else ():
-        if claim.kind == "words" and (verb := _PAST_VERB.search(claim.text)) and not evidence.has(verb[0]):
-            yield Conflict(ONLY_PLANNED, column)
+    if tells_of_plan(evidence.rest_of_sentence(figure)) and not is_marked:
+        for column, claim in row.items():
+            if claim.kind == "words" and (verb := _PAST_VERB.search(claim.text)) and not evidence.has(verb[0]):
+                yield Conflict(ONLY_PLANNED, column)

@@ -6,7 +6,8 @@ from collections.abc import Collection
 from keste.extraction.verification.attribution import in_turn
 from keste.extraction.verification.evidence import Evidence, YearMention
 from keste.kazakh.figure import Figure
-from keste.kazakh.periods import find_periods, months_of, to_iso
+from keste.kazakh.iso import months_of
+from keste.kazakh.periods import find_periods, to_iso
 
 _REACH = 600  # characters
 _ANY_YEAR = 2000

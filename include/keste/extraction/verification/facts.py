@@ -42,10 +42,7 @@ def verify_facts(document: Document, facts: Iterable[Fact]) -> tuple[list[Fact],
 
 def _faults(document: Document, evidence: Evidence, fact: Fact) -> Iterator[tuple[str, str]]:
     for field in _FIELDS:
-        if any(
-            not span.text.strip() or document.article.text[span.start : span.end] != span.text
-            for span in _spans(fact, field)
-        ):
+        if not all(span.quotes(document.article.text) for span in _spans(fact, field)):
             yield field, NOT_IN_TEXT
     if not fact.subject:
         yield "subject", NO_SUBJECT
