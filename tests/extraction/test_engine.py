@@ -119,3 +119,8 @@ def test_another_storys_headline_gives_no_fact_and_is_counted(pipeline):
     (result,) = pipeline.extract([keste.Article(text)])
     assert [(found.value.number, found.scope.text) for found in result.facts] == [(12, "Атырауда")]
     assert [(removal.text, "another story" in removal.reason) for removal in result.removed] == [("14", True)]
+
+
+def test_a_figure_for_a_time_after_publication_is_a_plan(pipeline):
+    (result,) = pipeline.extract([keste.Article("2030 жылы қаладағы мектеп саны – 120.", published=PUBLISHED)])
+    assert result.tables[0].rows[0][2:4] == ("120 (жоспар)", "2030")

@@ -96,3 +96,9 @@ def test_equal_figures_that_say_different_things_both_stay(text, subjects, event
     doc = document(text)
     facts = [fact(doc, at, subjects[at], events[at]) for at in range(2)]
     assert without_repeats(doc, facts) == facts
+
+
+def test_a_change_from_one_level_to_another_is_one_row():
+    doc = document("Қамту деңгейі 29 пайыздан 34 пайызға өсті.")
+    (table,) = dynamic_tables(cells_of(doc, *(fact(doc, at, "Қамту деңгейі", "өсті") for at in range(2))))
+    assert table.rows == (("Қамту деңгейі", "29 пайыз (бұрынғы)", "34 пайыз", "өсті"),)

@@ -1,6 +1,6 @@
 import pytest
 
-from keste.kazakh.change import direction_of
+from keste.kazakh.change import direction_of, status_of
 from keste.kazakh.forms import dictionary_form, stem
 
 
@@ -78,3 +78,17 @@ def test_all_forms_share_a_stem(forms):
 @pytest.mark.parametrize(("phrase", "way"), [("өсіп", "up"), ("екі есе аз", "down"), ("азамат", None), ("жетті", None)])
 def test_direction(phrase, way):
     assert direction_of(phrase) == way
+
+
+@pytest.mark.parametrize(
+    ("event", "status"),
+    [
+        ("салынбақ", "planned"),
+        ("ашылатын болады", "planned"),
+        ("өсуі мүмкін", "conditional"),
+        ("жұмыс істейді", None),
+        ("көмек", None),
+    ],
+)
+def test_status(event, status):
+    assert status_of(event) == status

@@ -19,6 +19,8 @@ def verdict_text(report: Report) -> tuple[str, str]:
     if not (report.verdict and report.change):
         return "First evaluation", "There is no earlier run on this benchmark to compare with."
     found = report.change.differences
+    if report.verdict == "no clear difference" and not any(each.change.mean for each in found.values()):
+        return report.verdict.capitalize(), f"The scores are the same as those of {report.baseline}."
     changes = ", ".join(
         f"{name} {each.change.mean:+.3f}"
         for name, each in found.items()

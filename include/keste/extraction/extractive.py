@@ -5,7 +5,8 @@ from pathlib import Path
 
 from keste.extraction.document import Document
 from keste.extraction.linker.linker import Link, Linker
-from keste.kazakh.change import direction_of
+from keste.kazakh.change import direction_of, status_of
+from keste.kazakh.iso import starts_after
 from keste.kazakh.periods import named_years, to_iso
 from keste.types.fact import Entity, Fact, Kind, Period, Span
 
@@ -25,10 +26,15 @@ class ExtractiveEngine:
 
 
 def _fact(document: Document, link: Link) -> Fact:
-    kind = _kind(document, link)
+    kind, status = _kind(document, link), link.status
+    if status == "reported" and link.event:
+        status = status_of(document.cleaned(link.event).lower()) or status
+    period = _period(document, link.period, future=status != "reported") if link.period else None
+    published = document.article.published
+    if status == "reported" and published and period and period.iso and starts_after(period.iso, published):
+        status = "planned"
     value = document.value(link.figure, is_fall=kind == "down")
-    period = _period(document, link.period, future=link.status != "reported") if link.period else None
-    return Fact(value, link.subject, link.event, period, link.scope, link.status, kind, link.sector)
+    return Fact(value, link.subject, link.event, period, link.scope, status, kind, link.sector)
 
 
 def _kind(document: Document, link: Link) -> Kind:

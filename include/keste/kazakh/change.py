@@ -11,6 +11,8 @@ _DIRECTION = re.compile(
     f"(?P<up>{lexicon.words(_CUES['rising'] + _CUES['more'])})|{lexicon.words(_CUES['falling'] + _CUES['less'])}"
 )
 _RISING, _FALLING, _PLANNING = (re.compile(lexicon.words(_CUES[name])) for name in ("rising", "falling", "planning"))
+_INTENDING = re.compile(lexicon.words(_CUES["intending"]) + r"|\w{3}[мбп](?:ақ|ек)(?:шы|ші|п[ыі]з)?$|т[ыі]н болады$")
+_GUESSING = re.compile(lexicon.words(_CUES["guessing"]) + "$")
 _FINITE_VERB = re.compile(r"\w{3}[дт][ыі],")
 # How far a clause's verb is looked for, so that one endless sentence takes linear time.
 _REACH = 200
@@ -36,3 +38,8 @@ def verb_direction(phrase: str) -> Literal["up", "down"] | None:
 
 def tells_of_plan(phrase: str) -> bool:
     return bool(_PLANNING.search(phrase))
+
+
+def status_of(event: str) -> Literal["planned", "conditional"] | None:
+    """What the verb itself says: `салынбақ`, `ашылатын болады`, `өсуі мүмкін`. The plain future is also the present."""
+    return "planned" if _INTENDING.search(event) else "conditional" if _GUESSING.search(event) else None

@@ -21,6 +21,7 @@ class Figure:
     scale_word: str = ""
     unit_word: str = ""
     suffix: str = ""
+    is_former: bool = False  # The A of a change from A to B.
 
     @property
     def label(self) -> str:

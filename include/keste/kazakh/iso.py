@@ -18,6 +18,11 @@ def months_of(iso: str) -> tuple[int, int]:
     return (of_point(points[0])[0], of_point(points[-1])[1]) if points[0][:4] == points[-1][:4] else (1, 12)
 
 
+def starts_after(iso: str, day: date) -> bool:
+    first = iso.partition("/")[0]
+    return (int(first[:4]), months_of(first)[0], int(first[8:] or 1)) > (day.year, day.month, day.day)
+
+
 def with_years(first: Point, last: Point, year: int | None, published: date | None, future: bool) -> tuple[str, str]:
     """Both ends of a period in ISO form. Raises ValueError or LookupError where there is no such day or no year."""
     last_year = last[0] if last[0] is not None else year or _likely_year(last[1], published, future)

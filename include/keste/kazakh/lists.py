@@ -81,6 +81,7 @@ def _from_to(text: str, low: Figure, high: Figure) -> list[Figure]:
     is_span = _SPAN_END.match(text, high.end) and not tells_of_change(text, high.end)
     if is_span and (spanning := _spanning(low, high)):
         return spanning
+    low = replace(low, is_former=low.unit == high.unit and not low.bound)
     return [low, replace(high, bound=None) if high.bound == "under" else high]
 
 

@@ -34,7 +34,8 @@ def health(request: Request, store: OpenStore) -> Response:
 
 def _source(connection: Connection, name: str) -> dict[str, object]:
     nights, newest = latest_crawls(connection, name, _NIGHTS_SHOWN), newest_article(connection, name)
-    first = today() - timedelta(_DAYS)
+    last = today() if not newest or (today() - newest).days < _DAYS else newest
+    first = last - timedelta(_DAYS)
     counts = articles_a_day(connection, name, first)
     return {
         "name": name,
@@ -42,5 +43,5 @@ def _source(connection: Connection, name: str) -> dict[str, object]:
         "is_overdue": datetime.now(UTC) - nights[0].crawl.started_at > _OVERDUE,
         "newest": newest,
         "age": newest and (today() - newest).days,
-        "chart": charts.bars(counts, first, today()) if counts else None,
+        "chart": charts.bars(counts, first, last) if counts else None,
     }

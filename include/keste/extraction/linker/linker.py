@@ -17,6 +17,8 @@ from keste.types.fact import KINDS, SECTORS, STATUSES, Entity, Kind, Sector, Spa
 
 # A missed fact costs an analyst more than a needless row does.
 _FACT_CHANCE = 0.3
+# A plan shown as a thing that happened misleads more than the reverse.
+_REPORTED_CHANCE = 0.75
 _FIGURES_AT_ONCE = 64
 
 
@@ -84,11 +86,16 @@ def _link(reading: Reading, figure: int, scores: FigureScores, row: int) -> Link
     return Link(
         reading.figures[figure],
         tuple(_quote(reading, with_paired_marks(reading, piece)) for piece in subject),
-        status=STATUSES[chosen["status"]],
+        status=_status(scores.choices["status"][row]),
         kind=KINDS[chosen["kind"]],
         sector=SECTORS[chosen["sector"]],
         **quoted,
     )
+
+
+def _status(logits: torch.Tensor) -> Status:
+    chances = dict(zip(STATUSES, logits.softmax(-1).tolist(), strict=True))
+    return "reported" if chances.pop("reported") >= _REPORTED_CHANCE else max(chances, key=chances.__getitem__)
 
 
 def _quote(reading: Reading, words: range) -> Span:

@@ -1,5 +1,6 @@
 """The encoder and the head together, and their files."""
 
+import shutil
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Self
@@ -65,6 +66,10 @@ class LinkerNetwork(nn.Module):
             {name: weights.half() for name, weights in self.head.state_dict().items()}, folder / "head.safetensors"
         )
         (folder / "linker.json").write_bytes(_CONFIG.dump_json(self.config, indent=2) + b"\n")
+        for weights in folder.glob(
+            "*.safetensors"
+        ):  # safetensors makes them private, and a worker may be another user.
+            shutil.copymode(folder / "linker.json", weights)
 
     def read(self, document: Document, sentences: Sequence[Sentence]) -> Reading:
         return read(document, sentences, self.tokenizer, self.config)

@@ -22,9 +22,13 @@ class Cell:
 
 @dataclass(frozen=True)
 class FactCells:
-    """`clause` is the subject and event as the article inflects them; `subject` and `scope` are dictionary forms."""
+    """`clause` is the subject and event as the article inflects them; `subject` and `scope` are dictionary forms.
+
+    `role` says whether the figure is a level, a former level, or the size of a change.
+    """
 
     fact: Fact
+    role: str
     sector: Cell
     clause: Cell
     subject: Cell
@@ -38,6 +42,7 @@ def fact_cells(document: Document, fact: Fact) -> FactCells:
     event, period, scope = fact.event, fact.period, fact.scope
     return FactCells(
         fact,
+        role=_role(document, fact),
         sector=Cell(SECTOR_NAMES[fact.sector]),
         clause=_cell(_capitalised(clause_text(document, fact)), *fact.subject, event),
         subject=_cell(_capitalised(subject_text(document, fact)), *fact.subject),
@@ -62,7 +67,16 @@ def assemble(
 
 
 def _cell(text: str | None, *spans: Span | None) -> Cell:
-    return Cell(" ".join(text.split()), tuple((s.start, s.end) for s in spans if s)) if text else Cell()
+    return (
+        Cell(" ".join(_with_paired_quotes(text).split()), tuple((s.start, s.end) for s in spans if s))
+        if text
+        else Cell()
+    )
+
+
+def _with_paired_quotes(text: str) -> str:
+    """A span that starts or ends inside a quoted name has only one of its marks."""
+    return text if text.count("«") == text.count("»") else text.replace("«", "").replace("»", "")
 
 
 def _capitalised(text: str) -> str:
@@ -70,12 +84,18 @@ def _capitalised(text: str) -> str:
     return text if is_own_spelling else text[:1].upper() + text[1:]
 
 
+def _role(document: Document, fact: Fact) -> str:
+    """The fact's kind, or `former` for the level that a change starts from: `29 пайыздан 34 пайызға өсті`."""
+    figure = document.figure_of(fact.value) if fact.value else None
+    return "former" if figure and figure.is_former and fact.kind == "level" else fact.kind
+
+
 def _value(document: Document, fact: Fact) -> str | None:
     if not fact.value:
         return None
     figure = document.figure_of(fact.value)
     label = figure.label if figure else document.cleaned(fact.value)
-    marks = ", ".join(MARKS[mark] for mark in (fact.kind, fact.status) if mark in MARKS)
+    marks = ", ".join(MARKS[mark] for mark in (_role(document, fact), fact.status) if mark in MARKS)
     return " ".join(
         filter(
             None, [BOUND_SIGNS.get(fact.value.bound or ""), label, counted_noun(document, fact), marks and f"({marks})"]

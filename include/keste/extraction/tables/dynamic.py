@@ -37,8 +37,8 @@ def _grouped(facts: Iterable[FactCells], key: Callable[[FactCells], _Key]) -> di
 
 
 def _sort_of_figure(cells: FactCells) -> str:
-    fact = cells.fact
-    return MEASURE_NAMES["change" if fact.kind != "level" else fact.value.unit if fact.value else "other"]
+    unit = cells.fact.value.unit if cells.fact.value else "other"
+    return MEASURE_NAMES[{"level": unit, "former": "former"}.get(cells.role, "change")]
 
 
 def _measure(cells: FactCells) -> Hashable:
@@ -89,7 +89,7 @@ def _listing(facts: list[FactCells]) -> Table:
         sort = _sort_of_figure(cells)
         if not (previous and _is_same_row(previous, cells) and sort not in rows[-1]):
             rows.append(_fields(cells, "subject", "event", "period", "scope"))
-        elif cells.event and cells.fact.kind == "level":
+        elif cells.event and cells.role == "level":
             rows[-1] |= _fields(cells, "event")
         rows[-1][sort] = cells.value
     subject, *context = DYNAMIC_COLUMNS.values()
@@ -98,7 +98,7 @@ def _listing(facts: list[FactCells]) -> Table:
 
 def _is_same_row(one: FactCells, other: FactCells) -> bool:
     """A count and its share, or a level and its change. The mark beside a change says all that its verb does."""
-    events_fit = one.event.text == other.event.text or not other.event or one.fact.kind != other.fact.kind
+    events_fit = one.event.text == other.event.text or not other.event or one.role != other.role
     return keys(one.subject.text) == keys(other.subject.text) and _setting(one) == _setting(other) and events_fit
 
 

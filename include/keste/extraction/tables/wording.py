@@ -58,7 +58,7 @@ def counted_noun(document: Document, fact: Fact) -> str | None:
     for at, piece in enumerate(fact.subject):
         if document.range(piece)[0] == figure.end + 1:
             first, *others = words_of(document.cleaned(piece))
-            if at and not others:
+            if len(fact.subject) > 1 and not others:
                 return dictionary_form(first)
             return first if others and first.lower() in _SIZES else None
     return None

@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass
 from datetime import date
+from functools import lru_cache
 from typing import Literal
 
 from keste.extraction.schema import MARKS, SECTOR_NAMES, STATIC_COLUMNS
@@ -61,14 +62,14 @@ def read_claim(cell: str, header: str, published: date | None) -> Claim:
         )
     words = _without(text, [*periods, *((figure.start, figure.end) for figure in figures)])
     telling = [word for word in words_of(words) if is_telling(word)]
-    years = frozenset(named_years(text, published))
+    years = frozenset(named_years(text, published) if periods else ())
     if figures and (figures[0].start <= 2 or len(telling) <= 1) and len(telling) <= _MOST_WORDS_BESIDE_FIGURE:
-        years = years or frozenset(named_years(header, published) or map(int, re.findall(rf"\b{_YEAR}\b", header)))
+        header_years, iso = _time_in(header, published)
         bound = _SIGN_BOUNDS.get(text[0]) or figures[0].bound
         direction = _SIGN_DIRECTIONS.get(text[0]) or next(
             (way for way in ("up", "down") if MARKS[way] in marked[len(text) :]), None
         )
-        return Claim("figure", text, header, words, readings, years, to_iso(header, published), bound, direction)
+        return Claim("figure", text, header, words, readings, years or header_years, iso, bound, direction)
     if periods and len(telling) <= 2 and not figures:
         return Claim("period", text, header, words, years=years, iso=to_iso(text, published))
     return words_claim(text, words, readings)
@@ -80,12 +81,24 @@ def words_claim(text: str, words: str, readings: tuple[Figure, ...] = ()) -> Cla
 
 def _under_header(figure: Figure, header: str) -> Figure:
     """`2,5` under `Бюджет, млрд теңге` is 2,5 млрд теңге."""
-    for start in () if figure.unit_word else _UNIT_START.finditer(header):
-        for read in find_figures(f"{figure.label} {header[start.end() :]}", alone=True)[:1]:
+    unit = None if figure.unit_word else _unit_in(header)
+    return next(iter(find_figures(f"{figure.label} {unit}", alone=True)), figure) if unit else figure
+
+
+@lru_cache(maxsize=1000)
+def _unit_in(header: str) -> str | None:
+    for start in _UNIT_START.finditer(header):
+        for read in find_figures(f"7 {header[start.end() :]}")[:1]:
             is_set_off = start[0].strip() and read.unit != "count"  # `Жыл сайынғы` names no unit; `Мерзімі, жыл` does.
-            if is_set_off or read.scale > figure.scale or read.unit in _SURE_UNITS:
-                return read
-    return figure
+            if is_set_off or read.scale > 1 or read.unit in _SURE_UNITS:
+                return header[start.end() :]
+    return None
+
+
+@lru_cache(maxsize=1000)
+def _time_in(header: str, published: date | None) -> tuple[frozenset[int], str | None]:
+    years = named_years(header, published) or map(int, re.findall(rf"\b{_YEAR}\b", header))
+    return frozenset(years), to_iso(header, published)
 
 
 def _without(text: str, ranges: list[tuple[int, int]]) -> str:

@@ -1,7 +1,7 @@
 // Light up the source of the cell that has the pointer or the focus.
 function trace(event) {
   const cell = event.target.closest?.("[data-sources]");
-  if (!cell) return;
+  if (!cell || cell.classList.contains("lit")) return;
   for (const lit of document.querySelectorAll(".lit")) lit.classList.remove("lit");
   const text = cell.closest(".traced").querySelector(".text");
   const segments = [...text.querySelectorAll("[data-at]")];
@@ -13,5 +13,5 @@ function trace(event) {
   const top = lit[0].offsetTop - text.scrollTop;
   if (top < 0 || top > text.clientHeight - 40) text.scrollTop = lit[0].offsetTop - text.clientHeight / 3;
 }
-document.addEventListener("mouseover", trace);
+document.addEventListener("mousemove", trace);
 document.addEventListener("focusin", trace);
