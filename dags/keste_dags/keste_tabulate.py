@@ -36,7 +36,7 @@ with DAG(
     extract = ExtractOperator.partial(
         task_id="extract",
         # One task keeps all the cores of a machine busy.
-        max_active_tis_per_dag=int(os.environ.get("KESTE_EXTRACT_SLOTS", "1")),
+        max_active_tis_per_dag=int(os.environ.get("KESTE_EXTRACT_SLOTS") or 1),
     ).expand(shard=preprocess.output)
     # With nothing to extract, drafts that a killed run left behind must still go through.
     quality_gate = CheckFactsOperator(task_id="quality_gate", trigger_rule="none_failed")

@@ -2,17 +2,23 @@
 
 import os
 from pkgutil import resolve_name
-from typing import Any
+
+from airflow.sdk import Context
+
+_SUBJECT = "Keste: {{ ti.dag_id }} failed at {{ ti.task_id }}"
+_BODY = "<pre style='white-space: pre-wrap'>{{ exception | e }}</pre><p>Run {{ run_id | e }}</p>"
 
 
-def notifiers() -> list[Any]:
-    """An e-mail to KESTE_ALERT_EMAIL, and any Airflow notifier that KESTE_NOTIFIER names as `module:attribute`."""
-    found = [resolve_name(name)] if (name := os.environ.get("KESTE_NOTIFIER")) else []
-    if addresses := os.environ.get("KESTE_ALERT_EMAIL"):
-        from airflow.providers.smtp.notifications.smtp import SmtpNotifier
+def alert(context: Context) -> None:
+    """Mail KESTE_ALERT_EMAIL, and call any Airflow notifier that KESTE_NOTIFIER names as `module:attribute`.
 
-        body = "<pre style='white-space: pre-wrap'>{{ exception | e }}</pre><p>Run {{ run_id | e }}</p>"
-        found.append(
-            SmtpNotifier(to=addresses, subject="Keste: {{ ti.dag_id }} failed at {{ ti.task_id }}", html_content=body)
-        )
-    return found
+    Both are looked up only now, so that a wrong setting cannot stop the DAGs from loading.
+    """
+    try:
+        if addresses := os.environ.get("KESTE_ALERT_EMAIL"):
+            from airflow.providers.smtp.notifications.smtp import SmtpNotifier
+
+            SmtpNotifier(to=addresses, subject=_SUBJECT, html_content=_BODY)(context)
+    finally:
+        if name := os.environ.get("KESTE_NOTIFIER"):
+            resolve_name(name)(context)

@@ -8,7 +8,7 @@ from airflow.sdk import BaseOperator, Context
 from airflow.sdk.exceptions import AirflowFailException
 
 from keste.errors import InputError, KesteError, QualityError
-from keste_operators.alerts import notifiers
+from keste_operators.alerts import alert
 from keste_operators.connections import connected_store
 
 if TYPE_CHECKING:
@@ -21,7 +21,7 @@ DEFAULT_ARGS: dict[str, Any] = {
     "owner": "keste",
     "retries": 2,
     "retry_delay": timedelta(seconds=20),
-    "on_failure_callback": notifiers(),
+    "on_failure_callback": alert,
 }
 
 

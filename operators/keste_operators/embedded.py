@@ -56,7 +56,10 @@ def _set_up_database() -> None:
 def _find(dag_id: str) -> DAG:
     from airflow.dag_processing.dagbag import DagBag
 
-    dags: dict[str, DAG] = DagBag(conf.get("core", "dags_folder")).dags
+    bag = DagBag(conf.get("core", "dags_folder"))
+    dags: dict[str, DAG] = bag.dags
+    for file, traceback in bag.import_errors.items():
+        log.error("keste: %s cannot be loaded: %s", Path(file).name, traceback.strip().splitlines()[-1])
     if dag_id not in dags:
         raise ValueError(f"there is no DAG {dag_id!r}; choose from: {', '.join(sorted(dags))}")
     return dags[dag_id]

@@ -98,3 +98,16 @@ def test_the_command_line_starts_without_the_heavy_libraries():
         "import sys, keste.cli.main; print({'torch', 'airflow', 'sqlalchemy', 'numpy', 'pydantic'} & set(sys.modules))"
     )
     assert subprocess.check_output([sys.executable, "-c", probe], text=True) == "set()\n"
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        (["ingest", "missing.csv"], "No such file"),
+        (["ingest", "in.jsonl", "--source", "demo"], "name of the bundled sample"),
+        (["export", "-o", "facts.html"], "cannot write .html"),
+    ],
+)
+def test_a_command_that_does_nothing_fails_and_says_why(keste, arguments, cause):
+    status, _, errors = keste(*arguments)
+    assert (status, cause in errors) == (1, True)

@@ -51,3 +51,11 @@ def test_near_duplicates_count_once_and_each_keeps_its_figures(any_store, rows):
     with any_store.database.reading() as connection:
         assert [(each.articles, each.stories) for each in count_by_source(connection)] == [(3, 2)]
     assert {("first", 412.6e9), ("second", 413.1e9)} <= set(rows(facts.c.article_id, facts.c.number))
+
+
+def test_a_removed_article_that_was_only_ingested_is_not_crawled(site, crawl, store):
+    (story,) = stories(1)
+    site.publish([story])
+    ingest(store, [Article(story.text, "mine", f"{site.url}/news/{story.slug}")])
+    remove_article(store, "mine", [site.source()])
+    assert crawl() == 0

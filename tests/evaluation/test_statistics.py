@@ -3,6 +3,7 @@ import pytest
 from scipy import stats
 
 from keste.evaluation.statistics import differences, estimate, fleiss_kappa, holm, verdict
+from keste.evaluation.summary import compared
 
 NOISE = np.random.default_rng(7).normal(0, 0.1, 200)
 
@@ -66,3 +67,12 @@ def test_fleiss_kappa():
         (0.75 - 34 / 64) / (1 - 34 / 64)
     )
     assert fleiss_kappa([[1, 1], [1, 1]]) is None
+
+
+def test_the_means_of_a_comparison_agree_with_its_difference():
+    found = compared([{"accuracy": 0.5}, {"other": 1}], [{"accuracy": 0.5}, {"accuracy": 0}], ["accuracy"])
+    assert (found.first["accuracy"].mean, found.second["accuracy"].mean, found.differences["accuracy"].change.mean) == (
+        0.75,
+        0.25,
+        -0.5,
+    )

@@ -8,7 +8,7 @@ import pytest
 
 import keste
 from keste import sample
-from keste.errors import ModelError
+from keste.errors import InputError
 from keste.extraction.document import Document
 from keste.extraction.linker.config import BUNDLED
 from keste.extraction.linker.linker import Linker
@@ -107,9 +107,9 @@ def test_no_figures_is_an_empty_result():
 
 
 def test_an_engine_that_cannot_load_says_why(tmp_path):
-    with pytest.raises(ModelError, match=r"has no linker\.json"):
+    with pytest.raises(InputError, match=r"has no linker\.json"):
         Recipe(weights=tmp_path)
-    with pytest.raises(ModelError, match="no engine 'other'"):
+    with pytest.raises(InputError, match="no engine 'other'"):
         keste.extract(ROAD, engine="other")
 
 

@@ -48,7 +48,12 @@ def test_filters(any_store):
         {"unit": "count"},
     ):
         assert numbers(any_store, **wanted) == [300]
-    assert numbers(any_store, place="компьютер") == numbers(any_store, search="компьютер жол") == []
+    assert (
+        numbers(any_store, place="компьютер")
+        == numbers(any_store, search="компьютер жол")
+        == numbers(any_store, search="%")
+        == []
+    )
 
 
 def test_an_edit_replaces_the_facts(any_store):

@@ -16,7 +16,8 @@ Commands: TypeAlias = "argparse._SubParsersAction[argparse.ArgumentParser]"
 _Item = TypeVar("_Item")
 
 _SOME_REFUSED = 3
-_FORMAT_OF_SUFFIX = {".md": "markdown", ".htm": "html"}
+_FORMAT_OF_SUFFIX = {".md": "markdown", ".htm": "html", ".json": "jsonl", ".ndjson": "jsonl"}
+_FORMATS = ("markdown", "jsonl", "csv", "xlsx", "html")
 
 
 def add_command(commands: Commands, name: str, run: Callable[[argparse.Namespace], int]) -> argparse.ArgumentParser:
@@ -51,6 +52,8 @@ def input_files(options: argparse.Namespace) -> list[str]:
 def chosen_format(options: argparse.Namespace) -> str:
     suffix = options.output.suffix.lower() if options.output else ""
     implied = _FORMAT_OF_SUFFIX.get(suffix, suffix[1:])
+    if not options.format and implied in _FORMATS and implied not in options.formats:
+        raise InputError(f"this command cannot write {suffix} files; it writes: {', '.join(options.formats)}")
     return str(options.format or (implied if implied in options.formats else options.formats[0]))
 
 
@@ -89,17 +92,21 @@ class Tally:
     def watch(self, items: Iterable[_Item]) -> Iterator[_Item]:
         from tqdm import tqdm
 
-        for item in tqdm(items, unit=" articles", delay=5, mininterval=0.5 if sys.stderr.isatty() else 30, leave=False):
+        is_watched = sys.stderr.isatty()
+        interval = 0.5 if is_watched else 30
+        for item in tqdm(
+            items, unit=" articles", delay=max(3, interval), mininterval=interval, leave=False, smoothing=0
+        ):
             if isinstance(item, Refusal):
                 self.refused += 1
-                tqdm.write(f"keste: refused {item}", file=sys.stderr)
+                (tqdm.write if is_watched else print)(f"keste: refused {item}", file=sys.stderr)
             else:
                 self.passed += 1
             yield item
 
     @property
     def status(self) -> int:
-        return _SOME_REFUSED if self.refused else 0
+        return 0 if not self.refused else _SOME_REFUSED if self.passed else 1
 
 
 def day(text: str) -> date:

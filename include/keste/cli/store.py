@@ -5,6 +5,7 @@ import sys
 from dataclasses import fields
 from typing import TYPE_CHECKING
 
+from keste import sample
 from keste.cli.common import (
     Commands,
     Tally,
@@ -20,7 +21,7 @@ from keste.cli.common import (
 from keste.cli.files import TABLE_FORMATS
 from keste.errors import InputError
 from keste.settings import Settings
-from keste.types.article import Article
+from keste.types.article import Article, Refusal
 from keste.types.fact import SECTORS, STATUSES, UNITS
 
 if TYPE_CHECKING:
@@ -70,12 +71,18 @@ def ingest(options: argparse.Namespace) -> int:
 
     if options.sample and options.files:
         raise InputError("give files or --sample, not both")
+    if options.source == sample.SOURCE:
+        raise InputError(f"`{sample.SOURCE}` is the name of the bundled sample: choose another --source")
     tally = Tally()
     with open_store() as store:
         if options.sample:
             outcomes = workflow.ingest_sample(store)
         else:
-            accepted = (item for item in tally.watch(read_articles(input_files(options))) if isinstance(item, Article))
+            accepted = (
+                item
+                for item in tally.watch(map(_unless_sample, read_articles(input_files(options))))
+                if isinstance(item, Article)
+            )
             outcomes = workflow.ingest(
                 store, (replace(a, source=a.source or options.source) for a in accepted), _sources()
             )
@@ -106,17 +113,17 @@ def export(options: argparse.Namespace) -> int:
 def show(options: argparse.Namespace) -> int:
     """write the stored tables of some articles"""
     from keste.formats.extractions import WRITERS
-    from keste.store.articles import load_articles, named_keys
+    from keste.store.articles import load_articles
     from keste.store.overview import latest_with_facts
     from keste.store.store import open_store
     from keste.workflows.export import with_tables
+    from keste.workflows.naming import keys_named
 
     with open_store() as store, store.database.reading() as connection:
-        named = {name: named_keys(connection, name) for name in options.articles}
-        if unknown := [name for name, keys in named.items() if not keys]:
-            raise InputError(f"no stored article has the id or address {unknown[0]!r}")
-        keys = [key for keys in named.values() for key in keys]
+        keys = [key for name in options.articles for key in keys_named(connection, name, _sources().values())]
         found = load_articles(connection, keys or latest_with_facts(connection, options.source, options.limit))
+        if not found:
+            print("keste: there are no tables to show. `keste status` says what the store holds.", file=sys.stderr)
         if waiting := [stored for stored in found if not stored.extraction]:
             cause = waiting[0].quarantine or "run `keste run keste_tabulate`"
             raise InputError(f"article {waiting[0].article.id} has no tables yet: {cause}")
@@ -151,6 +158,12 @@ def remove(options: argparse.Namespace) -> int:
         objects = remove_article(store, options.article, _sources().values())
     print(f"Removed {options.article}, its facts and {objects} stored objects.")
     return 0
+
+
+def _unless_sample(item: Article | Refusal) -> Article | Refusal:
+    if isinstance(item, Article) and item.source == sample.SOURCE:
+        return Refusal(item.id, f"its source is `{sample.SOURCE}`, which is the name of the bundled sample")
+    return item
 
 
 def _sources() -> "dict[str, Source]":

@@ -2,6 +2,7 @@
 
 import json
 import random
+import re
 from collections.abc import Mapping, Sequence
 from statistics import fmean
 from typing import Any, Literal, Protocol
@@ -44,6 +45,8 @@ class Judge:
     def __init__(self, settings: JudgeSettings, cache: Cache) -> None:
         if not settings.model:
             raise JudgeError("KESTE_JUDGE_URL is set, so KESTE_JUDGE_MODEL must be too")
+        if not re.fullmatch(r"https?://(?:[\w.-]+|\[[\w:]+\])(?::\d{1,5})?(?:/[!-~]*)?", settings.url):
+            raise JudgeError("KESTE_JUDGE_URL must be an address such as http://localhost:8000/v1")
         self._settings, self._cache = settings, cache
         # With no key of its own the client would send OPENAI_API_KEY, to whatever server this is.
         self._client = openai.OpenAI(

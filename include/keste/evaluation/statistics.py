@@ -48,17 +48,24 @@ def estimates(scores: Scores, measures: Sequence[str]) -> dict[str, Estimate]:
     return {name: estimate(values) for name, values in columns.items() if values}
 
 
+def paired(first: Scores, second: Scores, name: str) -> list[tuple[float, float]]:
+    """The records that both systems are scored on.
+
+    Silence on an article with no facts is in no mean, but it is worth 1 against a system that says something there.
+    """
+    pairs = ((one.get(name), other.get(name)) for one, other in zip(first, second, strict=True))
+    return [
+        (1 if one is None else one, 1 if other is None else other)
+        for one, other in pairs
+        if (one, other) != (None, None)
+    ]
+
+
 def differences(first: Scores, second: Scores, measures: Sequence[str]) -> dict[str, Difference]:
     """Record by record, with the measures corrected as one family."""
     found = {}
     for name in measures:
-        # A record has no measures where nothing was to be found and nothing was said, which is no fault.
-        pairs = [(one, other) for one, other in zip(first, second, strict=True) if name in one or name in other]
-        if gains := [
-            other.get(name, 1) - one.get(name, 1)
-            for one, other in pairs
-            if not (one and other) or (name in one and name in other)
-        ]:
+        if gains := [after - before for before, after in paired(first, second, name)]:
             change, means = _bootstrap(gains)
             # Centring the differences moves every resampled mean by the observed one.
             as_extreme = np.abs(means - change.mean) >= abs(change.mean) - 1e-12

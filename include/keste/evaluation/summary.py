@@ -7,7 +7,7 @@ from statistics import fmean
 
 from keste.evaluation.report import JOURNALISTIC_VALUE, Comparison, Share, Summary
 from keste.evaluation.scoring import FIELDS, MEASURES, RecordScore, score_record
-from keste.evaluation.statistics import Scores, differences, estimates
+from keste.evaluation.statistics import Scores, differences, estimate, estimates, paired
 from keste.types.example import Example, Prediction
 from keste.types.table import REGIMES, Regime
 
@@ -51,7 +51,12 @@ def measures_of(scores: Sequence[RecordScore]) -> list[dict[str, float]]:
 
 
 def compared(first: Scores, second: Scores, measures: Sequence[str]) -> Comparison:
-    return Comparison(estimates(first, measures), estimates(second, measures), differences(first, second, measures))
+    """The means are over the same pairs as the differences, so that they agree."""
+    pairs = {name: found for name in measures if (found := paired(first, second, name))}
+    before, after = (
+        {name: estimate([pair[side] for pair in found]) for name, found in pairs.items()} for side in (0, 1)
+    )
+    return Comparison(before, after, differences(first, second, measures))
 
 
 def summarise(scores: SystemScores, judged: Judged) -> Summary:

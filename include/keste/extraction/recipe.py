@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal, Self, get_args
 
-from keste.errors import InputError, ModelError
+from keste.errors import InputError
 from keste.extraction.ablations import Ablation
 from keste.extraction.linker.config import BUNDLED
 from keste.types.table import REGIMES, Regime
@@ -27,9 +27,9 @@ class Recipe:
 
     def __post_init__(self) -> None:
         if self.engine not in ENGINES:
-            raise ModelError(f"there is no engine {self.engine!r}; choose from: {', '.join(ENGINES)}")
+            raise InputError(f"there is no engine {self.engine!r}; choose from: {', '.join(ENGINES)}")
         if missing := [name for name in _WEIGHT_FILES if not (self.weights / name).is_file()]:
-            raise ModelError(f"{self.weights} is not a trained linker: it has no {missing[0]}")
+            raise InputError(f"{self.weights} is not a trained linker: it has no {missing[0]}")
 
     @classmethod
     def for_regime(cls, regime: str, engine: Engine = "extractive", weights: Path | None = None) -> Self:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from datetime import date
 from typing import Any
 
-from sqlalchemy import ColumnElement, Connection, Select, func, select, tuple_, update
+from sqlalchemy import ColumnElement, Connection, Select, false, func, select, true, tuple_, update
 
 from keste.kazakh.terms import search_terms
 from keste.store.articles import clear_results, from_source
@@ -82,8 +82,9 @@ def matching(connection: Connection, query: Select[*tuple[Any, ...]], wanted: Fa
     conditions += [facts.c[name] == value for name in ("sector", "unit", "status") if (value := getattr(wanted, name))]
     conditions += [facts.c.published >= wanted.since] if wanted.since else []
     conditions += [facts.c.published <= wanted.until] if wanted.until else []
-    conditions += [_has_term(term) for term in search_terms(wanted.search or "")]
-    conditions += [_has_term(term, fact_terms.c.part == "scope") for term in search_terms(wanted.place or "")]
+    for words, within in ((wanted.search, true()), (wanted.place, fact_terms.c.part == "scope")):
+        if words:
+            conditions += [_has_term(term, within) for term in search_terms(words)] or [false()]
     return query.where(*conditions)
 
 
@@ -92,8 +93,8 @@ def _terms(record: FactRecord) -> Iterator[tuple[str, str]]:
     yield from (("other", term) for term in search_terms(f"{record.subject} {record.event or ''} {record.value or ''}"))
 
 
-def _has_term(term: str, *conditions: ColumnElement[bool]) -> ColumnElement[bool]:
-    holders = select(fact_terms.c.article_key, fact_terms.c.position).where(fact_terms.c.term == term, *conditions)
+def _has_term(term: str, within: ColumnElement[bool]) -> ColumnElement[bool]:
+    holders = select(fact_terms.c.article_key, fact_terms.c.position).where(fact_terms.c.term == term, within)
     return tuple_(facts.c.article_key, facts.c.position).in_(holders)
 
 

@@ -28,7 +28,11 @@ def evaluate_files(gold: str | Path, predicted: str | Path, settings: Settings) 
 
 def _in_order(examples: list[Example], predictions: list[Prediction]) -> list[Prediction]:
     """By id or, where the predictions have none, by position. A record with no prediction is an empty answer."""
-    if not any(prediction.id for prediction in predictions) and len(predictions) == len(examples):
+    if not any(prediction.id for prediction in predictions):
+        if len(predictions) != len(examples):
+            raise InputError(
+                f"the predictions have no ids, and there are {len(predictions)} for {len(examples)} labels"
+            )
         return predictions
     by_id = {prediction.id: prediction for prediction in predictions}
     missing = [example.article.id for example in examples if example.article.id not in by_id]

@@ -27,7 +27,7 @@ def report(request: Request, store: OpenStore, run: str = "", dag: str = _DAG_ID
         if not found:
             is_ours = dag == _DAG_ID
             message = (
-                "This run has no report yet. It appears here when the run ends."
+                "This run has no report yet. If it has failed, the failed task's log says why."
                 if is_ours
                 else f"Only runs of {_DAG_ID} have a report."
             )

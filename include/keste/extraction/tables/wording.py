@@ -55,7 +55,7 @@ def counted_noun(document: Document, fact: Fact) -> str | None:
     figure = fact.value and document.figure_of(fact.value)
     if not figure or figure.unit_word or figure.unit != "count":
         return None
-    for at, piece in enumerate(fact.subject):
+    for piece in fact.subject:
         if document.range(piece)[0] == figure.end + 1:
             first, *others = words_of(document.cleaned(piece))
             if len(fact.subject) > 1 and not others:

@@ -10,7 +10,8 @@ from keste.corpus.identity import key_at_source
 from keste.crawl.parsing.page import GENERAL
 from keste.kazakh.dates import today
 from keste.quality.articles import NOT_KAZAKH
-from keste.quality.pages import check_night, check_pages
+from keste.quality.night import NIGHT_RULES, check_night
+from keste.quality.pages import check_pages
 from keste.store.articles import save_articles
 from keste.store.checks import save_checks
 from keste.store.corpus_files import mark_changed
@@ -47,10 +48,12 @@ def gate_articles(run: CrawlRun) -> int:
     write_corpus(run.store, name)
     with run.store.database.reading() as connection:
         night = measure_night(connection, run.source, crawl)
-    for check in check_night(night):
+    checks = check_night(night)
+    for check in checks:
         if check.failed_rows:
-            run.note("problem", check.rule)
+            run.note("problem", f"{check.rule}. {NIGHT_RULES[check.rule].advice}")
     with run.store.database.writing() as connection:
+        save_checks(connection, run.run_id, f"nights of {name}", checks)
         change_crawl(connection, crawl, ended_at=datetime.now(UTC))
         stored = load_crawl(connection, run.run_id, name).stored
     log.info("%s: stored %d new or edited articles, and quarantined %d.", name, stored, quarantined)

@@ -11,7 +11,7 @@ from keste.crawl.parsing.page import GENERAL
 from keste.crawl.sources import Source
 from keste.kazakh.dates import today
 from keste.quality.articles import NOT_KAZAKH
-from keste.quality.pages import Night
+from keste.quality.night import Night
 from keste.store.crawls import Crawl, articles_a_day
 from keste.store.pages import Outcome, count_outcomes, keys_in
 
