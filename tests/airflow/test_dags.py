@@ -7,6 +7,7 @@ from keste.launch.environment import airflow_environment
 from keste.settings import Settings
 from tests.builders import ROAD
 from tests.embedded_airflow import run_keste
+from tests.mailbox import mailbox
 from tests.servers import PASSWORD
 from tests.site import Site, answer
 
@@ -85,15 +86,20 @@ notifier = ToFile()
 
 def test_a_bad_night_fails_the_run_and_notifies(tmp_path):
     (tmp_path / "own_alerts.py").write_text(NOTIFIER)
-    with Site().serving() as site:
+    with Site().serving() as site, mailbox() as (connection, messages):
         site.overrides["*"] = answer(status=403, cf_mitigated="challenge")
         (tmp_path / "own.toml").write_text(f"[paper]\nlike = 'egemen'\nhome = '{site.url}'")
         settings = {
             "KESTE_SOURCES": str(tmp_path / "own.toml"),
             "KESTE_NOTIFIER": "own_alerts:notifier",
             "PYTHONPATH": str(tmp_path),
+            "KESTE_ALERT_EMAIL": "desk@example.org",
+            "AIRFLOW_CONN_SMTP_DEFAULT": connection,
         }
         run = run_keste("run", "keste_crawl", "--conf", '{"sources": ["paper"]}', env=os.environ | settings)
     assert run.returncode == 1
     assert "verdict failed: paper: " in run.stderr
     assert "Ask the site's owner" in (tmp_path / "alert").read_text()
+    (mail,) = messages
+    assert (mail["To"], mail["Subject"].split(" at ")[0]) == ("desk@example.org", "Keste: keste_crawl failed")
+    assert "Ask the site&#39;s owner" in mail.get_body().get_content()

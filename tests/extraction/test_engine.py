@@ -31,6 +31,13 @@ def test_a_sentence_gives_its_fact():
     assert result.tables[0].rows[0][1:] == ("Жол жөндеуге бөлінді", "2,5 млрд теңге", "2024", "Атырау облысы")
 
 
+def test_an_item_of_a_list_does_not_take_the_subject_of_the_next():
+    text = "Инвестицияның 186 млрд теңгесі өнеркәсіпке, 74,5 млрд теңгесі ауыл шаруашылығына бағытталды."
+    first, second = (row[1] for row in keste.extract(keste.Article(text), regime="static").tables[0].rows)
+    assert ("өнеркәсіпке" in first, "ауыл" in first) == (True, False)
+    assert ("өнеркәсіпке" in second, "ауыл" in second) == (False, True)
+
+
 def test_hard_cases(pipeline):
     cases = [json.loads(line) for line in (ROOT / "tests/data/hard-cases.jsonl").read_text("utf-8").splitlines()]
     results = pipeline.extract(

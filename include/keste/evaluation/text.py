@@ -22,7 +22,7 @@ def verdict_text(report: Report) -> tuple[str, str]:
     if report.verdict == "no clear difference" and not any(each.change.mean for each in found.values()):
         return report.verdict.capitalize(), f"The scores are the same as those of {report.baseline}."
     changes = ", ".join(
-        f"{name} {each.change.mean:+.3f}"
+        f"{name} {each.change.mean:+z.3f}"
         for name, each in found.items()
         if each.is_clear or report.verdict not in ("better", "worse")
     )

@@ -48,6 +48,15 @@ def best_subject(reading: Reading, view: list[int], logits: Tensor, figure: rang
     return sorted(pieces[:_MOST_PIECES], key=lambda run: run.start)
 
 
+def without_next_item(reading: Reading, figure: int, subject: list[range]) -> list[range]:
+    """In `5 мектеп, 3 аурухана салынды`, what follows the 3 is no part of the subject of the 5."""
+    if figure + 1 == len(reading.figures):
+        return subject
+    (_, last), (next_first, next_last) = reading.figure_words[figure : figure + 2].tolist()
+    is_listed = reading.word(next_first - 1) == "," and range(last + 1, next_first - 1) in subject
+    return [piece for piece in subject if not (is_listed and piece.start == next_last + 1)]
+
+
 def with_paired_marks(reading: Reading, words: range) -> range:
     """Take in the quotation mark or bracket that a span opens or closes without its partner."""
     inside = [reading.word(at) for at in words]

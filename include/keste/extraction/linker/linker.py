@@ -7,7 +7,7 @@ from pathlib import Path
 import torch
 
 from keste.extraction.document import Document
-from keste.extraction.linker.decoding import best_span, best_subject, tagged_names, with_paired_marks
+from keste.extraction.linker.decoding import best_span, best_subject, tagged_names, with_paired_marks, without_next_item
 from keste.extraction.linker.head import FigureScores, WordStates, without_names
 from keste.extraction.linker.network import LinkerNetwork
 from keste.extraction.linker.reading import Reading, sentences_to_read
@@ -79,6 +79,7 @@ def _link(reading: Reading, figure: int, scores: FigureScores, row: int) -> Link
     first, last = reading.figure_words[figure].tolist()
     spans = {field: best_span(reading, view, logits[row].cpu()) for field, logits in scores.spans.items()}
     subject = best_subject(reading, view, scores.subject[row].cpu(), range(first, last + 1), spans["event"] or range(0))
+    subject = without_next_item(reading, figure, subject)
     quoted = {
         field: _quote(reading, with_paired_marks(reading, words)) if words else None for field, words in spans.items()
     }
