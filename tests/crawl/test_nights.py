@@ -23,7 +23,11 @@ from keste.workflows.remove import remove_article
 from tests.programs import ROOT, wait_for
 from tests.site import SAMPLE, answer, crawl_all, stories
 
-NOW = datetime.now(UTC).replace(microsecond=0)
+
+def now():
+    return datetime.now(UTC).replace(microsecond=0)
+
+
 ONE_NIGHT = """
 import pickle, sys
 from keste.store.store import open_store
@@ -67,7 +71,7 @@ def test_an_edit_is_a_new_version_and_a_touch_is_not(site, crawl, rows, home):
     edited, touched = stories(2)
     site.publish([edited, touched])
     crawl()
-    site.publish([replace(edited, text=edited.text + " Түзетілді.", modified=NOW), replace(touched, modified=NOW)])
+    site.publish([replace(edited, text=edited.text + " Түзетілді.", modified=now()), replace(touched, modified=now())])
     assert crawl() == 1
     assert (len(rows(articles.c.id)), len(rows(earlier_versions.c.version))) == (2, 1)
     assert (f"{site.url}/news/{touched.slug}", 304) in rows(requests.c.url, requests.c.status)
@@ -90,9 +94,9 @@ def test_an_old_address_that_redirects_is_the_same_record(site, crawl, rows, sto
     assert rows(articles.c.url) == [f"{site.url}/news/{story.slug}"]
 
     # Only one of the two addresses is fetched for an edit. Parsing both again must not undo it.
-    site.publish([replace(story, text=story.text + " Түзетілді.", modified=NOW)])
+    site.publish([replace(story, text=story.text + " Түзетілді.", modified=now())])
     site.overrides["/sitemap.xml"] = answer(
-        f"<urlset><url><loc>/news/{story.slug}</loc><lastmod>{NOW.isoformat()}</lastmod></url></urlset>"
+        f"<urlset><url><loc>/news/{story.slug}</loc><lastmod>{now().isoformat()}</lastmod></url></urlset>"
     )
     assert (crawl(), crawl(layouts=site.source().layouts | {"third": {"body": ".other"}})) == (1, 0)
 
@@ -119,14 +123,14 @@ def test_bad_pages_are_quarantined_and_failures_are_tried_the_next_night(site, c
 
 
 def test_a_quiet_holiday_is_green_and_a_silent_week_is_not(site, crawl):
-    site.publish(stories(3, hours=3, ending=NOW - timedelta(4)))
+    site.publish(stories(3, hours=3, ending=now() - timedelta(4)))
     assert crawl() == 0
     with pytest.raises(QualityError, match="anything new since"):
         crawl(quiet_days=4)
 
 
 def test_a_volume_far_below_the_usual_fails(site, crawl):
-    site.publish(stories(150, hours=10 * 24, ending=NOW - timedelta(8)) + stories(2, hours=48, prefix="few"))
+    site.publish(stories(150, hours=10 * 24, ending=now() - timedelta(8)) + stories(2, hours=48, prefix="few"))
     with pytest.raises(QualityError, match="far from the usual"):
         crawl(look_back_days=30)
 
