@@ -29,7 +29,7 @@ up: setup
 
 test: lint
 	@.ci/install-servers
-	$(BIN)/pytest
+	OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses 2 --dist loadgroup
 
 lint: setup
 	$(BIN)/ruff check .

@@ -42,8 +42,8 @@ def fact(doc, figure, subject, event=None, period=None, scope=None, iso=None, **
     return Fact(value, subjects, near(event), period and Period(**vars(near(period)), iso=iso), near(scope), **closed)
 
 
-def tabulate_all(store, shard_size=250):
+def tabulate_all(store, shard_size=250, recipe=None):
     """What `keste_tabulate` does, without Airflow."""
-    for shard in tabulate.preprocess(store, Recipe(), "run", shard_size):
-        tabulate.extract_shard(store, Recipe(), shard)
+    for shard in tabulate.preprocess(store, recipe or Recipe(), "run", shard_size):
+        tabulate.extract_shard(store, recipe or Recipe(), shard)
     return tabulate.publish(store, tabulate.check_drafts(store, "run"))

@@ -1,5 +1,6 @@
 """`keste up`, started once as a user would start it."""
 
+import json
 import os
 import re
 import subprocess
@@ -9,6 +10,7 @@ from pathlib import Path
 
 import httpx
 import pytest
+from playwright.sync_api import expect
 
 from tests.programs import free_ports, wait_for
 
@@ -28,8 +30,15 @@ class Airflow:
     def keste(self, *arguments):
         return run_keste(*arguments, env=os.environ | {"KESTE_HOME": str(self.home)})
 
-    def client(self, user="admin", password=None):
-        login = {"username": user, "password": password or self.password}
+    def log_in(self, page, path):
+        expect.set_options(timeout=30_000)
+        page.goto(self.url + path)
+        page.fill("[name=username]", "admin")
+        page.fill("[name=password]", self.password)
+        page.click("[type=submit]")
+
+    def client(self, user="admin"):
+        login = {"username": user, "password": json.loads((self.home / "airflow/passwords.json").read_text())[user]}
         token = httpx.post(f"{self.url}/auth/token", json=login, timeout=60).json()["access_token"]
         return httpx.Client(base_url=self.url, headers={"Authorization": f"Bearer {token}"}, timeout=60)
 
@@ -42,7 +51,8 @@ class Airflow:
 def airflow(tmp_path_factory):
     home, (port,) = tmp_path_factory.mktemp("airflow-home"), free_ports(1)
     command = [sys.executable, "-m", "keste", "up", "--port", str(port)]
-    environment = os.environ | {"KESTE_HOME": str(home)}
+    users = {"AIRFLOW__CORE__SIMPLE_AUTH_MANAGER_USERS": "admin:admin,editor:user,viewer:viewer"}
+    environment = os.environ | {"KESTE_HOME": str(home)} | users
     with subprocess.Popen(command, env=environment, stdout=subprocess.PIPE, text=True) as process:
         try:
             opened = next(filter(None, (re.match(r"Open (\S+) .* (\S+)$", line) for line in process.stdout)))

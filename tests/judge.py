@@ -5,7 +5,7 @@ from contextlib import contextmanager
 
 from aiohttp import web
 
-from keste.settings import JudgeSettings
+from keste.settings import ServerSettings
 from tests.site import Site
 
 
@@ -25,4 +25,4 @@ def mock_judge(rate):
 
     with Site().serving() as server:
         server.overrides["/v1/chat/completions"] = complete
-        yield JudgeSettings(f"{server.url}/v1", "editor"), requests
+        yield ServerSettings(f"{server.url}/v1", "editor"), requests

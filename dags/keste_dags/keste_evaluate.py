@@ -32,9 +32,18 @@ with DAG(
             None,
             type=["string", "null"],
             title="Candidate",
-            description="The folder of a trained linker, on the worker, to compare with the serving model.",
+            description="The id of a registered model, or a folder on the worker, to compare with the serving model.",
         ),
-        "ablations": Param(True, type="boolean", title="Ablations", description="Five more passes over the benchmark."),
+        "engine": Param(
+            None,
+            type=["string", "null"],
+            enum=[None, "extractive", "generative"],
+            title="Engine",
+            description="Empty means the one that tabulates.",
+        ),
+        "ablations": Param(
+            True, type="boolean", title="Ablations", description="Five or six more passes over the benchmark."
+        ),
     },
 ) as dag:
     predicted = PredictOperator(task_id="predict").output

@@ -13,12 +13,10 @@ database what is not yet done.
 An article that fails its own gate is quarantined with the reason, and does not fail the run.
 """
 
-import os
-
 from airflow.sdk import DAG, Param
 
 from keste_operators.assets import ARTICLES, FACTS
-from keste_operators.base import DEFAULT_ARGS
+from keste_operators.base import DEFAULT_ARGS, extract_slots
 from keste_operators.tabulate import CheckFactsOperator, ExtractOperator, PreprocessOperator, PublishOperator
 
 with DAG(
@@ -33,11 +31,9 @@ with DAG(
     params={"shard_size": Param(250, type="integer", minimum=1, title="Articles in one extraction task")},
 ) as dag:
     preprocess = PreprocessOperator(task_id="preprocess")
-    extract = ExtractOperator.partial(
-        task_id="extract",
-        # One task keeps all the cores of a machine busy.
-        max_active_tis_per_dag=int(os.environ.get("KESTE_EXTRACT_SLOTS") or 1),
-    ).expand(shard=preprocess.output)
+    extract = ExtractOperator.partial(task_id="extract", max_active_tis_per_dag=extract_slots()).expand(
+        shard=preprocess.output
+    )
     # With nothing to extract, drafts that a killed run left behind must still go through.
     quality_gate = CheckFactsOperator(task_id="quality_gate", trigger_rule="none_failed")
     extract >> quality_gate

@@ -27,3 +27,7 @@ class CrawlError(KesteError):
 
 class JudgeError(KesteError):
     """The judge of Journalistic Value gave no usable answer."""
+
+
+class ConflictError(KesteError):
+    """Somebody else's change came first."""

@@ -8,6 +8,7 @@ from airflow.sdk import BaseOperator, Context
 from airflow.sdk.exceptions import AirflowFailException
 
 from keste.errors import InputError, KesteError, QualityError
+from keste.settings import whole_number
 from keste_operators.alerts import alert
 from keste_operators.connections import connected_store
 
@@ -23,6 +24,14 @@ DEFAULT_ARGS: dict[str, Any] = {
     "retry_delay": timedelta(seconds=20),
     "on_failure_callback": alert,
 }
+
+# The LocalExecutor ignores queues, so a pool of one slot keeps two trainings off one GPU.
+GPU: dict[str, Any] = {"queue": "gpu", "pool": "keste_gpu"}
+
+
+def extract_slots() -> int:
+    """One extraction task keeps all the cores of a machine busy."""
+    return whole_number("KESTE_EXTRACT_SLOTS", 1)
 
 
 class KesteOperator(BaseOperator):
@@ -43,3 +52,13 @@ class KesteOperator(BaseOperator):
         except Exception as error:
             log.error("%s failed: %s", self.task_id, error if isinstance(error, KesteError) else repr(error))
             raise
+
+
+class KeysOperator(KesteOperator):
+    """A step that takes the keys of what earlier steps stored."""
+
+    template_fields = ("keys",)
+
+    def __init__(self, *, keys: list[Any], **options: Any) -> None:
+        super().__init__(**options)
+        self.keys = keys

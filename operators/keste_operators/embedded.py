@@ -15,6 +15,8 @@ from typing import Any
 from airflow.configuration import conf
 from airflow.sdk import DAG, Param
 
+from keste_operators.base import GPU
+from keste_operators.people import UNATTENDED
 from keste_operators.task_logs import TaskLogReader, TaskLogWriter
 
 log = logging.getLogger("keste")
@@ -34,12 +36,20 @@ def main(arguments: list[str]) -> int:
     except ValueError as error:
         log.error("keste: %s", error)
         return 1
-    state = _under_scheduler(dag, form) if _is_scheduled(dag) else dag.test(run_conf=form).state
-    return int(state != "success")
+    if _is_scheduled(dag):
+        return int(_under_scheduler(dag, form) != "success")
+    if waits := [name for name in ("approval", "audit") if form.get(name)]:
+        log.error(
+            "keste: the %s is answered in the Airflow UI. Start it with `keste up`, and run this again.", waits[0]
+        )
+        return 1
+    os.environ[UNATTENDED] = "true"
+    return int(dag.test(run_conf=form).state != "success")
 
 
 def _set_up_database() -> None:
     from airflow import __version__
+    from airflow.models.pool import Pool
     from airflow.utils.db import upgradedb
 
     home = Path(os.environ["AIRFLOW_HOME"])
@@ -51,6 +61,8 @@ def _set_up_database() -> None:
             upgradedb()
             migrated.truncate(0)
             migrated.write(__version__)
+        if not Pool.get_pool(GPU["pool"]):
+            Pool.create_or_update_pool(GPU["pool"], 1, "One training at a time", include_deferred=False)
 
 
 def _find(dag_id: str) -> DAG:

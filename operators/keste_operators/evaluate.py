@@ -1,13 +1,12 @@
 """The steps of `keste_evaluate`."""
 
-from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 from urllib.parse import quote, urlsplit
 
 from airflow.sdk import BaseOperator, BaseOperatorLink, Context, conf
 
 from keste.settings import Settings
-from keste_operators.base import KesteOperator
+from keste_operators.base import KesteOperator, KeysOperator
 
 if TYPE_CHECKING:
     from airflow.sdk.types import TaskInstanceKey
@@ -20,6 +19,11 @@ EVALUATION_TAB = "keste-evaluation"
 def ui_path(path: str) -> str:
     """A path in the Airflow UI, which may be served under a prefix."""
     return urlsplit(conf.get("api", "base_url", fallback="") or "").path.rstrip("/") + path
+
+
+def report_name(dag_id: str, run_id: str) -> str:
+    """Two DAGs may have runs of one name."""
+    return run_id if dag_id == "keste_evaluate" else f"{dag_id}/{run_id}"
 
 
 class EvaluationLink(BaseOperatorLink):
@@ -36,18 +40,8 @@ class PredictOperator(KesteOperator):
         from keste.workflows.evaluate import predict
 
         form = context["params"]
-        candidate = Path(form["candidate"]).expanduser() if form["candidate"] else None
-        return predict(store, context["run_id"], form["benchmark"], candidate, with_ablations=form["ablations"])
-
-
-class KeysOperator(KesteOperator):
-    """A step that takes the keys of what earlier steps stored."""
-
-    template_fields = ("keys",)
-
-    def __init__(self, *, keys: list[Any], **options: Any) -> None:
-        super().__init__(**options)
-        self.keys = keys
+        options = {"engine": form["engine"], "with_ablations": form["ablations"]}
+        return predict(store, context["run_id"], form["benchmark"], form["candidate"], **options)
 
 
 class ScoreOperator(KeysOperator):

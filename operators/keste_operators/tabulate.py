@@ -4,7 +4,6 @@ from typing import TYPE_CHECKING, Any
 
 from airflow.sdk import Context
 
-from keste.extraction.recipe import Recipe
 from keste_operators.base import KesteOperator
 
 if TYPE_CHECKING:
@@ -13,10 +12,12 @@ if TYPE_CHECKING:
 
 class PreprocessOperator(KesteOperator):
     def work(self, store: "Store", context: Context) -> list[list[str]]:
+        from keste.workflows.serving import serving_recipe
         from keste.workflows.tabulate import preprocess
 
         return [
-            list(shard) for shard in preprocess(store, Recipe(), context["run_id"], context["params"]["shard_size"])
+            list(shard)
+            for shard in preprocess(store, serving_recipe(store), context["run_id"], context["params"]["shard_size"])
         ]
 
 
@@ -26,10 +27,11 @@ class ExtractOperator(KesteOperator):
         self.shard = shard
 
     def work(self, store: "Store", context: Context) -> dict[str, int]:
+        from keste.workflows.serving import serving_recipe
         from keste.workflows.tabulate import extract_shard
 
         first, last = self.shard
-        return extract_shard(store, Recipe(), (first, last))
+        return extract_shard(store, serving_recipe(store), (first, last))
 
 
 class CheckFactsOperator(KesteOperator):

@@ -24,6 +24,7 @@ class Chart:
     x_labels: list[tuple[float, str]]
     y_labels: list[tuple[float, str]]
     step: str = ""
+    line: Sequence[tuple[float, float]] = ()
 
 
 def bars(counts: Mapping[date, int], first: date | None = None, last: date | None = None) -> Chart:
@@ -60,6 +61,17 @@ def points(values: Sequence[tuple[date, float, str, str]]) -> Chart:
     ]
     days = dict.fromkeys(first + (last - first) * at / (_LABELS - 1) for at in range(_LABELS))
     return Chart(marks, [(across(day), day.isoformat()) for day in days], [(0, _short(low)), (100, _short(high))])
+
+
+def curves(losses: Mapping[str, Sequence[tuple[int, float]]]) -> Chart:
+    """The `training` loss as a line, and the `validation` loss as points."""
+    last, top = (max(point[axis] for curve in losses.values() for point in curve) or 1 for axis in (0, 1))
+    marks = [
+        Mark(100 * step / last, 100 * loss / top, f"step {step}: {loss:.4f}", series="validation")
+        for step, loss in losses["validation"]
+    ]
+    line = [(100 * step / last, 100 * loss / top) for step, loss in losses["training"]]
+    return Chart(marks, [(0, "0"), (100, str(last))], [(0, "0"), (100, _short(top))], line=line)
 
 
 def _short(number: float) -> str:

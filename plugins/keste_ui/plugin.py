@@ -32,6 +32,8 @@ class KestePlugin(AirflowPlugin):
     external_views = [
         _view("Facts", "/facts", "keste-facts", destination="nav", category="browse"),
         _view("Evaluations", "/evaluations", "keste-evaluations", destination="nav", category="browse"),
+        _view("Review", "/reviews", "keste-review", destination="nav", category="browse"),
+        _view("Models", "/models", "keste-models", destination="nav", category="browse"),
         _view("Crawl health", "/health", "keste-health", destination="nav", category="browse"),
         _view("Evaluation", "/evaluation?run={RUN_ID}&dag={DAG_ID}", EVALUATION_TAB, destination="dag_run"),
     ]

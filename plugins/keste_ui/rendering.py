@@ -1,17 +1,23 @@
 """Render a page, with everything escaped and nothing loaded from elsewhere."""
 
+from collections.abc import Iterable
 from datetime import datetime
 
 from fastapi import Request
 from fastapi.responses import HTMLResponse
 from jinja2 import PackageLoader
+from markupsafe import Markup
 
 from keste.evaluation import report, text
+from keste.extraction.tables.cells import FactCells
 from keste.formats.html import asset, content_policy, environment
 from keste.kazakh.dates import ALMATY
 from keste.kazakh.periods import period_label
+from keste.types.table import Source
 
-_SCRIPT = asset("trace.js") + asset("frame.js", "keste_ui")
+_SCRIPT = asset("trace.js") + Markup().join(
+    asset(f"{name}.js", "keste_ui") for name in ("frame", "saving", "review", "rating")
+)
 PRIVATE = {"Cache-Control": "no-store", "X-Content-Type-Options": "nosniff", "Referrer-Policy": "same-origin"}
 _POLICY = {"Content-Security-Policy": f"{content_policy(_SCRIPT)}; form-action 'self'; frame-ancestors 'self'"}
 
@@ -20,11 +26,20 @@ def _local_time(moment: datetime) -> str:
     return f"{moment.astimezone(ALMATY):%Y-%m-%d %H:%M}"
 
 
+def _cell_sources(facts: Iterable[FactCells]) -> list[Source]:
+    return [(span.start, span.end) for cells in facts for span in cells.fact.spans()]
+
+
+def _agreement(kappa: float | None) -> str:
+    return "not defined" if kappa is None else f"{kappa:.2f}"
+
+
 _TEMPLATES = environment(PackageLoader("keste_ui"))
 _TEMPLATES.globals.update(
     page_script=_SCRIPT, period_label=period_label, explained=report.EXPLAINED, verdict_text=text.verdict_text
 )
 _TEMPLATES.filters.update(local_time=_local_time, interval=text.interval_text, p_value=text.p_text)
+_TEMPLATES.filters.update(cell_sources=_cell_sources, agreement=_agreement)
 
 
 def page(

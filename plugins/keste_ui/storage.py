@@ -5,6 +5,7 @@ from functools import cache
 from typing import Annotated
 
 from fastapi import Depends
+from pydantic import StringConstraints
 
 from keste.store.store import Store
 from keste_operators.connections import connected_store
@@ -18,3 +19,4 @@ def _store() -> Store:
 
 
 OpenStore = Annotated[Store, Depends(_store)]
+Name = Annotated[str, StringConstraints(pattern=r"^[^\x00]{0,300}$")]  # Of anything that is looked up in it.

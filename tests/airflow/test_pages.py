@@ -23,7 +23,7 @@ ROUTES = [
 @pytest.fixture(scope="module")
 def evaluated(airflow, tmp_path_factory):
     folder = tmp_path_factory.mktemp("pages")
-    text = f"{SCRIPT}\nТаразда мектептерге 300 компьютер берілді. {ROAD}"
+    text = f"{SCRIPT} 📈\r\nТаразда мектептерге 300 компьютер берілді. {ROAD}"
     article = {
         "id": "marked-up",
         "title": SCRIPT,
@@ -53,7 +53,7 @@ def test_every_page_answers_and_loads_nothing_from_elsewhere(airflow):
     with airflow.client() as client:
         for route in ROUTES:
             answer = client.get(f"/keste{route}")
-            assert answer.status_code == (404 if "articles" in route else 200)
+            assert answer.status_code == (404 if route.endswith("/0") else 200)
             assert route.endswith("csv") or "default-src 'none'" in answer.headers["Content-Security-Policy"]
         assert "cannot be read" in client.get("/keste/facts?since=never").text
 
@@ -69,12 +69,8 @@ def test_the_task_links_to_the_report_and_logs_its_summary(evaluated):
 
 
 def test_an_analyst_goes_from_a_run_to_a_cells_source(evaluated, page):
-    expect.set_options(timeout=30_000)
     page.emulate_media(color_scheme="dark")
-    page.goto(f"{evaluated.url}/dags/keste_evaluate/runs/{evaluated.runs('keste_evaluate')[0]['dag_run_id']}")
-    page.fill("[name=username]", "admin")
-    page.fill("[name=password]", evaluated.password)
-    page.click("[type=submit]")
+    evaluated.log_in(page, f"/dags/keste_evaluate/runs/{evaluated.runs('keste_evaluate')[0]['dag_run_id']}")
     page.get_by_role("link", name="Evaluation", exact=True).click()
     frame = page.frame_locator("iframe")
     expect(frame.locator(".verdict strong")).to_have_text("First evaluation")
@@ -102,3 +98,35 @@ def test_an_analyst_goes_from_a_run_to_a_cells_source(evaluated, page):
     with page.context.expect_page() as original:
         frame.get_by_role("link", name="Original").click()
     original.value.wait_for_url("**/version")
+
+    frame.locator("tr", has_text="2,5 млрд теңге").first.get_by_role("link", name="Correct").click()
+    expect(frame.locator("#rows .current")).to_contain_text("2,5 млрд теңге")
+    page.keyboard.press("/")
+    expect(frame.locator(".text")).to_be_focused()
+    for key in ["ArrowLeft", "Shift+Control+ArrowLeft", "s"]:
+        page.keyboard.press(key)
+    expect(frame.locator("#rows .current td").nth(2)).to_have_text("Жөндеу")
+    assert page.title() != "run"
+
+
+def test_only_an_editor_changes_things_and_only_from_our_pages(evaluated):
+    def status(client, route, **headers):
+        return client.post(
+            f"/keste{route}", json={"seen": "", "edits": [{"action": "done"}]}, headers=headers
+        ).status_code
+
+    with (
+        evaluated.client("viewer") as viewer,
+        evaluated.client("editor") as editor,
+        httpx.Client(base_url=evaluated.url) as nobody,
+    ):
+        review = re.search(r"/articles(/\w+)", viewer.get("/keste/facts").text).expand(r"/review\1")
+        assert "need permission" in viewer.get(f"/keste{review}").text
+        for route in (review, "/rate"):
+            assert [status(client, route, **{"X-Keste": "1"}) for client in (nobody, viewer)] == [401, 403]
+            assert (
+                status(editor, route)
+                == status(editor, route, **{"X-Keste": "1", "Sec-Fetch-Site": "cross-site"})
+                == 403
+            )
+        assert status(editor, review, **{"X-Keste": "1"}) == 409

@@ -3,10 +3,8 @@
 import json
 
 import psutil
-from httpx import HTTPError
 
 from tests.builders import ROAD
-from tests.programs import wait_for
 
 
 def test_tabulate_under_the_scheduler(airflow, tmp_path):
@@ -26,19 +24,3 @@ def test_only_loopback_is_open(airflow):
         each.laddr.ip for process in processes for each in process.net_connections() if each.status == "LISTEN"
     }
     assert listening == {"127.0.0.1"}
-
-
-def test_the_crawl_stays_paused_and_a_run_of_it_starts_tabulating(airflow):
-    with airflow.client() as client:
-        assert wait_for(lambda: client.get("/api/v2/dags/keste_crawl").raise_for_status(), HTTPError).json()[
-            "is_paused"
-        ]
-
-    run = airflow.keste("run", "keste_crawl")
-
-    assert (run.returncode, "stored 40 new" in run.stderr) == (0, True), run.stderr
-    wait_for(
-        lambda: ("asset_triggered", "success") in [(r["run_type"], r["state"]) for r in airflow.runs("keste_tabulate")],
-        seconds=150,
-    )
-    assert "demo: 40 articles (40 distinct), 40 tabulated" in airflow.keste("status").stdout

@@ -5,8 +5,8 @@ import pytest
 from keste import sample
 from keste.evaluation.analysis import analyse
 from keste.evaluation.scoring import score_record
+from keste.extraction.tables.markdown import parse_tables
 from keste.formats.examples import read_examples
-from keste.formats.markdown import parse_tables
 from keste.types.article import LabelledArticle
 from keste.types.example import Example, Prediction
 from keste.types.table import Removal, Table

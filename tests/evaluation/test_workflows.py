@@ -9,7 +9,7 @@ from keste.cli.main import main
 from keste.errors import InputError
 from keste.evaluation import statistics
 from keste.extraction.linker.config import BUNDLED
-from keste.extraction.pipeline import Pipeline
+from keste.formats.examples import read_examples
 from keste.store.evaluations import find_evaluations
 from keste.workflows import evaluate
 from keste.workflows.datasets import register_dataset
@@ -20,13 +20,9 @@ TABLE = "| Өңір | Жол жөндеуге бөлінді |\n|---|---|\n| А�
 
 
 @pytest.fixture
-def run(store, pipeline, monkeypatch, tmp_path):
-    monkeypatch.setattr(
-        evaluate, "Pipeline", lambda recipe: pipeline if recipe == pipeline.recipe else Pipeline(recipe)
-    )
+def run(store, monkeypatch):
     monkeypatch.setattr(statistics, "FEWEST_RECORDS", 3)
-    (tmp_path / "few.jsonl").write_text("\n".join(sample.PATH.read_text("utf-8").splitlines()[:3]), "utf-8")
-    register_dataset(store, "few", tmp_path / "few.jsonl")
+    register_dataset(store, "few", read_examples(sample.PATH)[:3])
 
     def all_steps(run_id, candidate=None, judge=None, with_ablations=False):
         predicted = evaluate.predict(store, run_id, "few", candidate, with_ablations=with_ablations)
@@ -66,9 +62,9 @@ def test_a_dataset_goes_out_and_comes_back_the_same_and_keeps_its_name(any_store
     (tmp_path / "pairs.csv").write_text(f'Мәтін;Кесте\n{ROAD};"{TABLE}"\n', "utf-8-sig")
     assert main(["datasets", "import", str(tmp_path / "pairs.csv")]) == 0
     assert main(["datasets", "export", "pairs", "-o", str(tmp_path / "out.jsonl")]) == 0
-    assert register_dataset(any_store, "pairs", tmp_path / "out.jsonl").labels == "tables"
+    assert register_dataset(any_store, "again", read_examples(tmp_path / "out.jsonl")).labels == "tables"
     with pytest.raises(InputError, match="already another dataset"):
-        register_dataset(any_store, "pairs", sample.PATH)
+        register_dataset(any_store, "pairs", read_examples(sample.PATH))
     main(["datasets", "list", "--format", "jsonl"])
     assert json.loads(capsys.readouterr().out.splitlines()[-1])["articles"] == 1
 

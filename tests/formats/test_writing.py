@@ -8,10 +8,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from keste.extraction.tables.cells import fact_cells
+from keste.extraction.tables.markdown import MarkdownTable, parse_tables, table_lines
 from keste.extraction.tables.static import static_table
 from keste.formats.extractions import WRITERS, Extracted
 from keste.formats.jsonl import read_extraction
-from keste.formats.markdown import MarkdownTable, parse_tables, table_lines
 from keste.types.article import Article, Refusal
 from keste.types.table import Extraction
 from tests.builders import document, fact

@@ -4,14 +4,17 @@ from transformers import AutoTokenizer, XLMRobertaConfig, XLMRobertaModel
 
 from keste.errors import InputError
 from keste.extraction.document import Document
-from keste.extraction.linker.config import LinkerConfig
+from keste.extraction.linker.config import BUNDLED, LinkerConfig
 from keste.extraction.linker.linker import Linker
 from keste.extraction.linker.network import LinkerNetwork
 from keste.formats.labels import read_labelled
 from keste.training import WRITTEN_ARTICLES
 from keste.training.iob import read_iob
-from keste.training.linker import LinkerRecipe, train_linker
-from keste.training.loop import Schedule
+from keste.training.linker import LinkerRecipe, retrain_linker, train_linker
+from keste.training.loop import Watch
+from keste.training.presets import Schedule
+from keste.types.article import LabelledArticle
+from tests.builders import ROAD, document, fact
 
 IOB = "Ол O\n« O\nСамал B-ORGANISATION\nАгро I-ORGANISATION\n» O\nүшін O\nТаразға B-GPE\nкеше B-DATE\nкелді O\n. O\n"
 
@@ -44,8 +47,8 @@ def test_names_are_read_with_their_spans(names):
 
 def test_a_linker_learns_its_labels_and_loads_again(tiny, names, tmp_path):
     (article,) = read_labelled(WRITTEN_ARTICLES)[:1]
-    schedule = Schedule(learning_rate=6e-3, batch_size=1)
-    losses = train_linker([article], names, tmp_path, LinkerRecipe(tiny, 30, schedule, 60, schedule))
+    recipe = LinkerRecipe(tiny, Schedule(6e-3, 1, epochs=30), Schedule(6e-3, 1, epochs=60))
+    losses = [loss for _, loss in train_linker([article], names, tmp_path, recipe, Watch()).training]
     (linked,) = Linker(tmp_path).link([Document(article)])
     assert losses[-1] < losses[0] / 5
     assert len({link.event for link in linked.links} & {fact.event for fact in article.facts}) >= 6
@@ -61,4 +64,22 @@ def test_the_split_encoder_agrees_with_transformers_own_forward_pass(tiny):
 
 def test_nothing_to_learn_is_an_error(tiny, tmp_path):
     with pytest.raises(InputError, match="nothing to learn"):
-        train_linker([], [], tmp_path, LinkerRecipe(tiny))
+        train_linker([], [], tmp_path, LinkerRecipe(tiny), Watch())
+
+
+def test_a_linker_learns_a_correction_and_rehearsal_keeps_the_rest(tmp_path):
+    written, doc = read_labelled(WRITTEN_ARTICLES)[-6:], document(ROAD)
+    corrected = LabelledArticle(ROAD, facts=(fact(doc, 0, "Биыл", status="conditional", sector="sport"),))
+
+    def answers(folder, rehearsed):
+        if rehearsed is not None:
+            retrain_linker(
+                BUNDLED, [corrected] * (1 if rehearsed else 6), rehearsed, folder, Schedule(2e-3, 4, epochs=4), Watch()
+            )
+        own, *others = Linker(folder).link([doc, *map(Document, written)])
+        return own.links[0], [link for linked in others for link in linked.links]
+
+    _, before = answers(BUNDLED, None)
+    (learned, rehearsed), (_, forgetful) = answers(tmp_path / "a", written), answers(tmp_path / "b", [])
+    assert (learned.status, learned.sector) == ("conditional", "sport")
+    assert len({*before} & {*rehearsed}) > len({*before} & {*forgetful})

@@ -51,7 +51,7 @@ def input_files(options: argparse.Namespace) -> list[str]:
 
 def chosen_format(options: argparse.Namespace) -> str:
     suffix = options.output.suffix.lower() if options.output else ""
-    implied = _FORMAT_OF_SUFFIX.get(suffix, suffix[1:])
+    implied = suffix[1:] if suffix[1:] in options.formats else _FORMAT_OF_SUFFIX.get(suffix, suffix[1:])
     if not options.format and implied in _FORMATS and implied not in options.formats:
         raise InputError(f"this command cannot write {suffix} files; it writes: {', '.join(options.formats)}")
     return str(options.format or (implied if implied in options.formats else options.formats[0]))

@@ -1,6 +1,7 @@
 """The command that trains a linker."""
 
 import argparse
+from dataclasses import replace
 from pathlib import Path
 
 from keste.cli.common import Commands, add_command, count
@@ -27,8 +28,9 @@ def train_linker(options: argparse.Namespace) -> int:
     articles = read_labelled([*options.files, *WRITTEN_ARTICLES])
     names = read_iob(options.names, thin=True) if options.names else []
 
-    from keste.training import linker
+    from keste.training import linker, loop, presets
 
-    linker.train_linker(articles, names, options.output, linker.LinkerRecipe(adapter_epochs=options.epochs))
+    schedule = replace(presets.linker_preset("default", is_new=True), epochs=options.epochs)
+    linker.train_linker(articles, names, options.output, linker.LinkerRecipe(adapter=schedule), loop.Watch())
     print(f"The linker is in {options.output}")
     return 0

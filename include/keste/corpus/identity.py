@@ -1,14 +1,9 @@
 """Which records are the same article, and which are the same version of it."""
 
-import hashlib
-import json
 from dataclasses import fields
 
+from keste.caching import digest
 from keste.types.article import Article
-
-
-def digest(*parts: object) -> str:
-    return hashlib.sha256(json.dumps(parts, default=str).encode()).hexdigest()[:32]
 
 
 def key_of(article: Article) -> str:

@@ -1,14 +1,13 @@
 """Which addresses are a source's own, and which article each one names."""
 
-import re
 import string
 from urllib.parse import quote, urljoin
 
 from yarl import URL
 
 from keste.crawl.sources import Source
+from keste.types.article import TRACKING_PARAMETER
 
-_TRACKING = re.compile(r"utm_\w+|\w*clid|_ga|_gl|ref|from|amp|igshid|mc_\w+|_openstat", re.IGNORECASE)
 _LONGEST = 2000
 
 
@@ -28,7 +27,9 @@ def own_address(source: Source, address: str, base: URL | None = None) -> URL | 
 
 def without_tracking(url: URL) -> URL:
     kept = [
-        pair for pair in url.raw_query_string.split("&") if pair and not _TRACKING.fullmatch(pair.partition("=")[0])
+        pair
+        for pair in url.raw_query_string.split("&")
+        if pair and not TRACKING_PARAMETER.fullmatch(pair.partition("=")[0])
     ]
     return URL(str(url).partition("?")[0] + ("?" if kept else "") + "&".join(kept), encoded=True)
 

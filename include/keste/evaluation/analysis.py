@@ -10,6 +10,7 @@ from keste.evaluation.scoring import RecordScore, compare
 from keste.evaluation.statements import Statement
 from keste.extraction.document import Document
 from keste.types.example import Example, Prediction
+from keste.types.table import count_failures
 
 _WORST = 5
 _LENGTHS = ((1500, "under 1,500 characters"), (4000, "1,500 to 4,000 characters"))
@@ -21,7 +22,7 @@ def analyse(examples: Sequence[Example], predictions: Sequence[Prediction], scor
     outcomes: dict[str, dict[str, list[bool]]] = defaultdict(lambda: defaultdict(list))
     for example, prediction in zip(examples, predictions, strict=True):
         gold, pairs = compare(example, prediction)
-        if example.tables is None:
+        if example.tables is None and prediction.facts is not None:
             diagnosis = diagnose(Document(example.article), gold, pairs, prediction)
             lost, errors, chances = lost + diagnosis.lost, errors + diagnosis.errors, chances + diagnosis.chances
         matched = {pair.gold for pair in pairs if pair.right["fact"]}
@@ -38,11 +39,14 @@ def analyse(examples: Sequence[Example], predictions: Sequence[Prediction], scor
         ],
         breakdowns={name: _shares(groups) for name, groups in outcomes.items()},
         worst=[_worst(examples[at], predictions[at], scores[at]) for at in ranked[:_WORST]],
+        failures=dict(count_failures(failure for prediction in predictions for failure in prediction.failures)),
     )
 
 
 def _groups(example: Example, statement: Statement) -> dict[str, str]:
     length = next((words for limit, words in _LENGTHS if len(example.article.text) < limit), "over 4,000 characters")
+    if statement.column:
+        return {"column": statement.column}
     groups = {"sector": statement.fact.sector, "status": statement.fact.status} if statement.fact else {}
     return {**groups, "unit": statement.amount.unit if statement.amount else "no figure", "article length": length}
 

@@ -2,18 +2,18 @@
 
 import json
 import random
-import re
 from collections.abc import Mapping, Sequence
 from statistics import fmean
-from typing import Any, Literal, Protocol
+from typing import Any, Literal
 
 import openai
 from pydantic import BaseModel, ConfigDict, ValidationError, create_model
 
-from keste.corpus.identity import digest
+from keste.caching import Cache, digest
+from keste.chat import open_client
 from keste.errors import JudgeError
-from keste.formats.markdown import table_lines
-from keste.settings import JudgeSettings
+from keste.extraction.tables.markdown import table_lines
+from keste.settings import ServerSettings
 from keste.types.table import Table
 
 RUNS, TEMPERATURE = 3, 0.2
@@ -36,22 +36,10 @@ class _Ratings(BaseModel):
     workflow: Literal[1, 2, 3, 4, 5]
 
 
-class Cache(Protocol):
-    def get(self, key: str) -> str | None: ...
-    def put(self, key: str, answer: str) -> None: ...
-
-
 class Judge:
-    def __init__(self, settings: JudgeSettings, cache: Cache) -> None:
-        if not settings.model:
-            raise JudgeError("KESTE_JUDGE_URL is set, so KESTE_JUDGE_MODEL must be too")
-        if not re.fullmatch(r"https?://(?:[\w.-]+|\[[\w:]+\])(?::\d{1,5})?(?:/[!-~]*)?", settings.url):
-            raise JudgeError("KESTE_JUDGE_URL must be an address such as http://localhost:8000/v1")
+    def __init__(self, settings: ServerSettings, cache: Cache) -> None:
         self._settings, self._cache = settings, cache
-        # With no key of its own the client would send OPENAI_API_KEY, to whatever server this is.
-        self._client = openai.OpenAI(
-            base_url=settings.url, api_key=settings.api_key or "none", max_retries=4, timeout=180
-        )
+        self._client = open_client(settings, "KESTE_JUDGE", seconds=180)
 
     def rate(self, text: str, candidates: Mapping[str, Sequence[Table]]) -> dict[str, float]:
         """A value from 0 to 1 for each candidate. One with no rows is worth 0, and is not shown."""

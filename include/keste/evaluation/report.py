@@ -60,6 +60,7 @@ class Analysis:
     errors: list[Share] = field(default_factory=list)
     breakdowns: dict[str, list[Share]] = field(default_factory=dict)
     worst: list[WorstArticle] = field(default_factory=list)
+    failures: dict[str, int] = field(default_factory=dict)  # A language model's unusable answers, by kind.
 
 
 @dataclass(frozen=True)
@@ -88,3 +89,4 @@ class Report:
     summary: Summary
     ablations: dict[str, Comparison]
     analysis: Analysis
+    judged: list[dict[str, float]] = field(default_factory=list)  # Each record's Journalistic Value, by regime.

@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
+from keste.evaluation.cells import pair_cells
 from keste.evaluation.matching import Pair, pair_up, same_period, shares_half
 from keste.evaluation.shape import compression, structure
 from keste.evaluation.statements import TEXT_FIELDS, Keys, Phrase, Statement, of_facts, of_tables
@@ -36,6 +37,8 @@ def compare(
     example: Example, prediction: Prediction, regime: Regime | None = None
 ) -> tuple[list[Statement], list[Pair]]:
     """The right statements and the pairs. With a `regime` its tables are read; without, the facts if there are any."""
+    if example.is_literal:
+        return pair_cells(example.tables or (), _tables(prediction, regime))
     published, gold = example.article.published, gold_statements(example)
     if regime or prediction.facts is None:
         predicted = of_tables(_tables(prediction, regime), published)
@@ -94,7 +97,9 @@ def _cells(pairs: list[Pair]) -> list[bool]:
         predicted, right = pair.predicted, pair.right
         if predicted.amount:
             cells.append(right.get("value", False) and right["place"])
-        if "subject" in right:
+        if "cell" in right:
+            cells.append(right["cell"])
+        elif "subject" in right:
             cells += [right[name] for name in TEXT_FIELDS if predicted.fields[name].text]
         else:
             rows[predicted.row or predicted].append(pair)

@@ -56,6 +56,7 @@ class Statement:
     fields: dict[str, Phrase] = field(default_factory=dict)
     cells: tuple[Phrase, ...] = ()
     row: tuple[int, int] | None = None
+    column: str | None = None  # For a cell of a user's own schema.
 
 
 @lru_cache(maxsize=50_000)

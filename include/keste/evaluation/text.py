@@ -44,6 +44,8 @@ def summary_lines(summary: Summary) -> Iterator[str]:
             f"{estimate.mean:.3f}  (95%: {interval_text(estimate)})" if estimate else f"not measured{reason}"
         )
     yield "{matched} of {gold} labelled facts were matched, with {predicted} given.".format(**summary.counts)
+    if given := summary.counts["gold"] + summary.counts["predicted"]:
+        yield f"The F1 of those counts is {2 * summary.counts['matched'] / given:.3f}."
     yield "{right_cells} of {cells} cells are right.".format(**summary.counts)
     if summary.fields:
         yield "By field: " + ", ".join(f"{each.name} {each.count / each.out_of:.3f}" for each in summary.fields) + "."
@@ -55,4 +57,5 @@ def summary_lines(summary: Summary) -> Iterator[str]:
 
 def report_lines(report: Report) -> list[str]:
     heading = f"{report.system.capitalize()} on {report.benchmark}, {report.summary.records} articles"
-    return [heading, *summary_lines(report.summary), ". ".join(verdict_text(report))]
+    failures = [f"{count} answers were {kind}." for kind, count in report.analysis.failures.items()]
+    return [heading, *summary_lines(report.summary), *failures, ". ".join(verdict_text(report))]

@@ -4,6 +4,7 @@ from bisect import bisect_right
 from dataclasses import dataclass
 from functools import cached_property
 
+from keste.caching import digest
 from keste.extraction.ablations import Ablation
 from keste.kazakh.cleaning import as_given, clean
 from keste.kazakh.figure import Figure
@@ -58,6 +59,10 @@ class Document:
     def figures(self) -> list[Figure]:
         return [figure for sentence in self.sentences for figure in sentence.figures]
 
+    @cached_property
+    def digest(self) -> str:
+        return digest(self.article.text)
+
     def span(self, start: int, end: int) -> Span:
         """A range of the cleaned text as a quotation from the original."""
         start, end = self._clean.to_original(start, end)
@@ -90,3 +95,7 @@ class Document:
         figures = self.sentence_at(start).figures
         at = bisect_right(figures, start, key=lambda figure: figure.end)
         return figures[at] if at < len(figures) and figures[at].start < end else None
+
+    def figure_at(self, position: int) -> Figure | None:
+        """The figure at a place in the original."""
+        return self.figure_of(Span("", position, position + 1))

@@ -1,51 +1,65 @@
 """The extractive engine: the grammar proposes figures, and the linker makes facts of them."""
 
 from collections.abc import Sequence
+from functools import cached_property
 from pathlib import Path
+from typing import TYPE_CHECKING
 
+from keste.extraction.ablations import Ablation
+from keste.extraction.anchors import find_anchors
 from keste.extraction.document import Document
-from keste.extraction.linker.linker import Link, Linker
-from keste.kazakh.change import direction_of, status_of
-from keste.kazakh.iso import starts_after
-from keste.kazakh.periods import named_years, to_iso
-from keste.types.fact import Entity, Fact, Kind, Period, Span
+from keste.extraction.links import linked_fact
+from keste.extraction.repeats import without_repeats
+from keste.extraction.tables.layout import group_facts, lay_out
+from keste.extraction.themes import ThemeFinder
+from keste.extraction.verification.facts import verify_facts
+from keste.types.fact import Fact
+from keste.types.table import Extraction, Regime
+
+if TYPE_CHECKING:
+    from keste.extraction.linker.linker import Linker
 
 
 class ExtractiveEngine:
-    def __init__(self, weights: Path) -> None:
-        self._linker = Linker(weights)
+    def __init__(self, weights: Path, themes: ThemeFinder) -> None:
+        self._weights, self._themes = weights, themes
 
-    def find_facts(self, documents: Sequence[Document], *, use_names: bool = True) -> list[list[Fact]]:
-        linked = self._linker.link(documents, use_names=use_names)
-        return [
-            [_fact(document, link) for link in found.links] for document, found in zip(documents, linked, strict=True)
-        ]
+    def extract(
+        self, documents: Sequence[Document], regimes: Sequence[Regime], ablation: Ablation | None
+    ) -> list[Extraction]:
+        verified = list(map(verify_facts, documents, self._propose(documents, ablation)))
+        kept = [without_repeats(document, facts) for document, (facts, _) in zip(documents, verified, strict=True)]
+        is_clustered = "dynamic" in regimes and ablation != "no_clustering"
+        themes = group_facts(self._themes, documents, kept) if is_clustered else [[facts] for facts in kept]
+        extractions = []
+        for document, (facts, removed), own, own_themes in zip(documents, verified, kept, themes, strict=True):
+            repeats = tuple(fact.value for fact in sorted({*facts} - {*own}, key=_start) if fact.value)
+            tables = lay_out(document, own_themes, regimes)
+            extractions.append(Extraction(document.article.id, tuple(own), tables, tuple(removed), repeats))
+        return extractions
 
-    def find_names(self, document: Document) -> Sequence[Entity]:
-        return self._linker.link([document], whole=True)[0].entities
+    def doubts(self, documents: Sequence[Document]) -> list[float]:
+        return self._linker.doubts(documents)
+
+    @cached_property
+    def _linker(self) -> "Linker":
+        from keste.extraction.linker.linker import Linker
+
+        return Linker(self._weights)
+
+    def _propose(self, documents: Sequence[Document], ablation: Ablation | None) -> list[list[Fact]]:
+        if not any(document.figures for document in documents):
+            return [[] for _ in documents]
+        linked = self._linker.link(documents, use_names=ablation != "no_ner")
+        proposed = [[linked_fact(d, link) for link in found.links] for d, found in zip(documents, linked, strict=True)]
+        return list(map(self._filtered_literally, documents, proposed)) if ablation == "literal_filters" else proposed
+
+    def _filtered_literally(self, document: Document, facts: list[Fact]) -> list[Fact]:
+        chunked = self._themes.in_literal_chunks(document.sentences) if facts else []
+        names = self._linker.link([document], whole=True)[0].entities if chunked else ()
+        kept = [sentence for sentence in find_anchors(document, names, literal=True) if sentence in chunked]
+        return [fact for fact in facts if document.sentence_of(fact.place) in kept]
 
 
-def _fact(document: Document, link: Link) -> Fact:
-    kind, status = _kind(document, link), link.status
-    if status == "reported" and link.event:
-        status = status_of(document.cleaned(link.event).lower()) or status
-    period = _period(document, link.period, future=status != "reported") if link.period else None
-    published = document.article.published
-    if status == "reported" and published and period and period.iso and starts_after(period.iso, published):
-        status = "planned"
-    value = document.value(link.figure, is_fall=kind == "down")
-    return Fact(value, link.subject, link.event, period, link.scope, status, kind, link.sector)
-
-
-def _kind(document: Document, link: Link) -> Kind:
-    """The linker says whether the figure is a change. Which way it goes, the verb says more surely."""
-    if link.kind == "level" or not link.event:
-        return link.kind
-    return direction_of(document.cleaned(link.event).lower()) or link.kind
-
-
-def _period(document: Document, span: Span, *, future: bool) -> Period:
-    published, sentence = document.article.published, document.sentence_of(span)
-    years = named_years(sentence.text[: document.range(span)[0] - sentence.start], published)
-    iso = to_iso(document.cleaned(span), published, year=years[-1] if years else None, future=future)
-    return Period(span.text, span.start, span.end, iso)
+def _start(fact: Fact) -> int:
+    return fact.place.start

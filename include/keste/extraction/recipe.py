@@ -3,14 +3,17 @@
 import hashlib
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Literal, Self, get_args
+from typing import TYPE_CHECKING, Literal, get_args
 
 from keste.errors import InputError
 from keste.extraction.ablations import Ablation
 from keste.extraction.linker.config import BUNDLED
 from keste.types.table import REGIMES, Regime
 
-Engine = Literal["extractive"]
+if TYPE_CHECKING:
+    from keste.extraction.generative.setup import Generation
+
+Engine = Literal["extractive", "generative"]
 ENGINES: tuple[Engine, ...] = get_args(Engine)
 
 # Raise this with any change to the code or word lists that should have stored articles extracted again.
@@ -20,26 +23,37 @@ _WEIGHT_FILES = ("linker.json", "adapter_config.json", "adapter_model.safetensor
 
 @dataclass(frozen=True)
 class Recipe:
-    engine: Engine = "extractive"
+    """With a `generation` the engine is the generative one. Otherwise it is the linker in `weights`."""
+
     regimes: tuple[Regime, ...] = REGIMES
     weights: Path = BUNDLED
+    generation: "Generation | None" = None
     ablation: Ablation | None = None
 
     def __post_init__(self) -> None:
-        if self.engine not in ENGINES:
-            raise InputError(f"there is no engine {self.engine!r}; choose from: {', '.join(ENGINES)}")
         if missing := [name for name in _WEIGHT_FILES if not (self.weights / name).is_file()]:
             raise InputError(f"{self.weights} is not a trained linker: it has no {missing[0]}")
 
-    @classmethod
-    def for_regime(cls, regime: str, engine: Engine = "extractive", weights: Path | None = None) -> Self:
-        if not (regimes := tuple(name for name in REGIMES if regime in (name, "both"))):
-            raise InputError(f"there is no regime {regime!r}; choose from: static, dynamic, both")
-        return cls(engine, regimes, weights or BUNDLED)
+    @property
+    def engine(self) -> Engine:
+        return "generative" if self.generation else "extractive"
+
+    @property
+    def reads_kazakh(self) -> bool:
+        return not self.generation or self.generation.schema.is_kazakh
 
     def fingerprint(self) -> str:
         """Stored results with another fingerprint are out of date."""
         hashed = hashlib.sha256(repr((RULES_VERSION, self.engine, self.regimes, self.ablation)).encode())
-        for name in _WEIGHT_FILES:
+        if generation := self.generation:
+            models = [(generation.generator(r).identity(), generation.schema_for(r)) for r in self.regimes]
+            hashed.update(repr((models, generation.server and generation.server.model)).encode())
+        for name in () if generation else _WEIGHT_FILES:
             hashed.update((self.weights / name).read_bytes())
         return hashed.hexdigest()[:16]
+
+
+def regimes_named(name: str) -> tuple[Regime, ...]:
+    if not (regimes := tuple(regime for regime in REGIMES if name in (regime, "both"))):
+        raise InputError(f"there is no regime {name!r}; choose from: static, dynamic, both")
+    return regimes

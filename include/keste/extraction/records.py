@@ -19,7 +19,7 @@ def fact_records(article: Article, extraction: Extraction) -> list[FactRecord]:
     records = []
     for fact in extraction.facts:
         cells, value = fact_cells(document, fact), fact.value
-        place = value or fact.subject[0]
+        place = fact.place
         sentence, (start, end) = document.sentence_of(place), document.range(place)
         records.append(
             FactRecord(

@@ -29,6 +29,11 @@ class ThemeFinder:
             themes.append([[sentences[at] for at in cluster] for cluster in clusters if cluster])
         return themes
 
+    def in_literal_chunks(self, sentences: Sequence[Sentence]) -> list[Sentence]:
+        """Those that the paper's own rule for chunks keeps."""
+        chunks = find_chunks(self.embed(sentences), literal=True) if sentences else []
+        return [sentences[at] for chunk in chunks for at in chunk]
+
     def embed(self, sentences: Sequence[Sentence]) -> Vectors:
         if not sentences:
             return np.empty((0, 0), np.float32)

@@ -13,24 +13,26 @@ _DETAILS = ("url", "title", "author", "abstract", "source", "category")
 _LONGEST_DETAIL = 2000
 
 
-def read_articles(paths: Iterable[str | Path]) -> Iterator[Article | Refusal]:
+def read_articles(paths: Iterable[str | Path], *, any_language: bool = False) -> Iterator[Article | Refusal]:
     """Each article in order or, in its place, why it cannot be used."""
-    return (article for _, article in read_with_records(paths))
+    return (article for _, article in read_with_records(paths, any_language=any_language))
 
 
-def read_with_records(paths: Iterable[str | Path]) -> Iterator[tuple[Record, Article | Refusal]]:
+def read_with_records(
+    paths: Iterable[str | Path], *, any_language: bool = False
+) -> Iterator[tuple[Record, Article | Refusal]]:
     for path in paths:
         try:
             record = None
             for record in read_records(path):
-                yield record, to_article(record)
+                yield record, to_article(record, any_language=any_language)
             if record is None:
                 raise InputError(f"{path}: the file holds no article")
         except InputError as error:
             yield Record(str(path), {}), Refusal("", str(error))
 
 
-def to_article(record: Record) -> Article | Refusal:
+def to_article(record: Record, *, any_language: bool = False) -> Article | Refusal:
     fields = record.fields
     details = {name: _detail(fields.get(name)) for name in _DETAILS}
     article_id = record_id(record) or Path(record.where).name
@@ -40,7 +42,7 @@ def to_article(record: Record) -> Article | Refusal:
             "the text is empty" if "text" in fields and text is None else "there is no `text`, or it is not a string"
         )
         return Refusal(article_id, record.fault or cause, record.where)
-    if fault := find_fault(text):
+    if fault := find_fault(text, any_language=any_language):
         return Refusal(article_id, fault, record.where)
     try:
         published = read_date(fields["published"]) if _detail(fields.get("published")) else None

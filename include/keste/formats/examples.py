@@ -1,37 +1,64 @@
 """Read benchmarks and predictions. Either may hold facts, tables as Keste prints them, or a Markdown `table`."""
 
+import json
+import re
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from pydantic import TypeAdapter
 
 from keste.errors import InputError
+from keste.extraction.generative.answers import in_schema_order
+from keste.extraction.generative.schema import NEWS, Schema, folded
+from keste.extraction.tables.markdown import parse_tables
 from keste.formats.articles import read_with_records, record_id
-from keste.formats.jsonl import to_json
 from keste.formats.labels import to_labelled, validated
-from keste.formats.markdown import parse_tables
 from keste.formats.records import Record, read_records
+from keste.types.article import Article, Refusal
 from keste.types.example import Example, Prediction
-from keste.types.table import Table
+from keste.types.table import EMPTY_CELL, Table
 
 _PREDICTION = TypeAdapter(Prediction)
 _TABLES = TypeAdapter(tuple[Table, ...])
 
 
-def read_examples(path: str | Path) -> list[Example]:
+def read_examples(path: str | Path, schema: Schema = NEWS) -> list[Example]:
+    """All or nothing: a score made from part of a file would mislead."""
     examples = []
-    for record, article in read_with_records([path]):
-        if record.fields.get("facts") is None and ("table" in record.fields or "tables" in record.fields):
-            labelled = to_labelled(Record(record.where, {"facts": ()}), article)
-            examples.append(Example(labelled, _tables(record)))
-            if not examples[-1].tables and str(record.fields.get("table") or "").strip():
-                raise InputError(f"{record.where}: `table` holds no Markdown table")
+    for _, example in read_each_example(path, schema):
+        if isinstance(example, Refusal):
+            raise InputError(str(example))
+        examples.append(example)
+    return joined_examples(path, examples)
+
+
+def read_each_example(path: str | Path, schema: Schema) -> Iterator[tuple[Record, Example | Refusal]]:
+    for record, article in read_with_records([path], any_language=not schema.is_kazakh):
+        try:
+            yield record, article if isinstance(article, Refusal) else _example(record, article, schema)
+        except InputError as error:
+            yield record, Refusal("", str(error))
+
+
+def joined_examples(path: str | Path, examples: Iterable[Example]) -> list[Example]:
+    """One text in two records, one for each regime, is one example."""
+    joined: list[Example] = []
+    places: dict[str, int] = {}
+    for example in examples:
+        earlier = joined[at] if (at := places.get(example.article.text)) is not None else None
+        regimes = [{table.regime for table in each.tables or ()} for each in (example, earlier) if each]
+        if earlier and example.tables is None and earlier == example:
+            continue
+        if at is not None and earlier and all(regimes) and regimes[0].isdisjoint(regimes[1]):
+            joined[at] = replace(earlier, tables=(*(earlier.tables or ()), *(example.tables or ())))
         else:
-            examples.append(Example(to_labelled(record, article)))
-    _check_ids(path, (example.article.id for example in examples))
-    return examples
+            places[example.article.text] = len(joined)
+            joined.append(example)
+    _check_ids(path, (example.article.id for example in joined))
+    return joined
 
 
 def read_predictions(path: str | Path) -> list[Prediction]:
@@ -46,22 +73,54 @@ def read_predictions(path: str | Path) -> list[Prediction]:
     return predictions
 
 
-def example_line(example: Example) -> str:
-    """The JSON that `read_examples` reads back as this example."""
-    return to_json(
-        vars(example.article) | ({} if example.tables is None else {"facts": None, "tables": example.tables})
+def _example(record: Record, article: Article, schema: Schema) -> Example:
+    fields = record.fields | {name: _json_cell(record, name) for name in ("facts", "unscored") if name in record.fields}
+    if "table" not in fields and (row := {h: fields[folded(h)] for h in schema.headers if folded(h) in fields}):
+        fields["table"] = row  # A spreadsheet with a column for each of the schema's.
+    record = Record(record.where, fields)
+    # Excel's CSV has an apostrophe before a text that looks like a formula.
+    article = (
+        replace(article, text=re.sub(r"^'(?=\s*[=+\-@])", "", article.text)) if ".csv" in record.where else article
     )
+    if fields.get("facts") is not None or not {"table", "tables"} & fields.keys():
+        if not schema.has_papers_columns:
+            raise InputError(f"{record.where}: a schema with its own columns needs a `table`")
+        return Example(to_labelled(record, article))
+    tables = _tables(record, schema)
+    if not tables and str(fields.get("table") or "").strip():
+        raise InputError(f"{record.where}: `table` holds no Markdown table")
+    labelled = to_labelled(Record(record.where, {"facts": ()}), article)
+    return Example(labelled, tables, is_literal=not schema.has_papers_columns)
 
 
-def _tables(record: Record) -> tuple[Table, ...]:
-    regime = str(record.fields.get("regime") or "dynamic").strip().lower()
-    table = record.fields.get("table")
+def _json_cell(record: Record, name: str) -> object:
+    """A spreadsheet holds a list as its JSON."""
+    value = record.fields[name]
+    try:
+        return (json.loads(value) if value.strip() else None) if isinstance(value, str) else value
+    except (ValueError, RecursionError):
+        raise InputError(f"{record.where}: `{name}` is not valid JSON") from None
+
+
+def _tables(record: Record, schema: Schema = NEWS) -> tuple[Table, ...]:
+    """A table that names no regime is static if it has the schema's columns, under any of their names."""
+    table, regime = record.fields.get("table"), str(record.fields.get("regime") or "").strip().lower()
+    if isinstance(table, dict) and "columns" not in table:  # One row, by its columns.
+        table = {"columns": list(table), "rows": [[str(EMPTY_CELL if c in (None, "") else c) for c in table.values()]]}
     given: Any = record.fields.get("tables") or (
         [table] if isinstance(table, dict) else [vars(each) for each in parse_tables(str(table or ""))]
     )
     if isinstance(given, list):
-        given = [{"regime": regime, "title": None} | table if isinstance(table, dict) else table for table in given]
-    return validated(_TABLES, given, record)
+        given = [{"regime": regime or "dynamic", "title": None} | t if isinstance(t, dict) else t for t in given]
+    tables = []
+    for each in validated(_TABLES, given, record):
+        is_whole = len(each.columns) == len(schema.columns) and all(len(row) == len(each.columns) for row in each.rows)
+        may_be_static = each.regime == "static" or not (regime or record.fields.get("tables"))
+        placed = (
+            in_schema_order(each, schema) if may_be_static and (is_whole or not schema.has_papers_columns) else None
+        )
+        tables.append(placed or each)
+    return tuple(tables)
 
 
 def _check_ids(path: str | Path, ids: Iterable[str]) -> None:

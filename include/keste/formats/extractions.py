@@ -1,13 +1,13 @@
 """Write extractions in each of the five formats."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import chain
 from typing import BinaryIO
 
 from keste.extraction.records import fact_records
-from keste.extraction.schema import STATIC_COLUMNS
+from keste.extraction.tables.markdown import escape, table_lines
 from keste.formats.jsonl import to_json
-from keste.formats.markdown import escape, table_lines
 from keste.formats.spreadsheets import Row, csv_lines, fact_rows, write_xlsx
 from keste.types.article import Article, Refusal
 from keste.types.record import FactRecord
@@ -34,7 +34,9 @@ def markdown_lines(result: Extracted) -> Iterator[str]:
     for table in extraction.tables:
         yield from (f"### {escape(table.title)}", "") if table.title else ()
         yield from (*table_lines(table.columns, table.rows), "")
-    if not extraction.facts:
+    if extraction.unread:
+        yield from (f"Not read: the model gave no usable answer for {extraction.unread} passages.", "")
+    elif not extraction.tables:
         yield from ("No facts.", "")
 
 
@@ -54,9 +56,22 @@ def _csv(results: Results, out: BinaryIO) -> None:
     out.writelines(csv_lines(fact_rows(_records(results))))
 
 
+def write_rows_csv(results: Results, out: BinaryIO, headers: Sequence[str]) -> None:
+    """A user's own columns are not those of a fact, so the CSV holds the static rows."""
+    rows = (
+        (result.article.id, *row)
+        for result in _accepted(results)
+        for table in result.extraction.tables
+        if table.regime == "static"
+        for row in table.rows
+    )
+    out.writelines(csv_lines(chain([("article_id", *headers)], rows)))
+
+
 def _xlsx(results: Results, out: BinaryIO) -> None:
     accepted = list(_accepted(results))
-    static: list[Row] = [("article_id", *STATIC_COLUMNS.values())]
+    headers = (t.columns for result in accepted for t in result.extraction.tables if t.regime == "static")
+    static: list[Row] = [("article_id", *next(headers, ()))]
     dynamic: list[Row] = [("article_id", *[""] * 8)]
     for result in accepted:
         for table in result.extraction.tables:
@@ -66,7 +81,8 @@ def _xlsx(results: Results, out: BinaryIO) -> None:
             else:
                 dynamic += [(None, table.title), (None, *table.columns), *rows, ()]
     tables = {name: rows for name, rows in (("static", static), ("dynamic", dynamic)) if rows[1:]}
-    write_xlsx({"facts": fact_rows(_records(accepted)), **tables}, out)
+    has_facts = not tables or any(result.extraction.facts for result in accepted)
+    write_xlsx(({"facts": fact_rows(_records(accepted))} if has_facts else {}) | tables, out)
 
 
 def _html(results: Results, out: BinaryIO) -> None:

@@ -10,7 +10,7 @@ from itertools import pairwise
 from jinja2 import BaseLoader, ChoiceLoader, Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
-from keste.types.table import Source, Table
+from keste.types.table import Source, Table, count_failures
 
 
 @dataclass(frozen=True)
@@ -26,9 +26,12 @@ def asset(name: str, package: str = "keste.formats") -> Markup:
 
 
 def content_policy(script: str) -> str:
-    """A Content-Security-Policy that lets this one script run, and nothing load."""
+    """A Content-Security-Policy that lets this one script run, and nothing load from elsewhere."""
     digest = base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()
-    return f"default-src 'none'; style-src 'unsafe-inline'; script-src 'sha256-{digest}'; base-uri 'none'"
+    return (
+        "default-src 'none'; style-src 'unsafe-inline'; "
+        f"script-src 'sha256-{digest}'; connect-src 'self'; base-uri 'none'"
+    )
 
 
 def environment(*loaders: BaseLoader) -> Environment:
@@ -41,17 +44,21 @@ def environment(*loaders: BaseLoader) -> Environment:
         lstrip_blocks=True,
     )
     templates.globals.update(
-        page_script=asset("trace.js"), asset=asset, content_policy=content_policy, segments=segments
+        page_script=asset("trace.js"),
+        asset=asset,
+        content_policy=content_policy,
+        segments=segments,
+        count_failures=count_failures,
     )
-    templates.filters["ranges"] = _ranges
+    templates.filters.update(ranges=_ranges, sources_of=_sources_of, verbatim=_verbatim)
     templates.tests["web_address"] = lambda url: str(url).lower().startswith(("http://", "https://"))
     return templates
 
 
-def segments(text: str, tables: Iterable[Table]) -> Iterator[Segment]:
+def segments(text: str, sources: Iterable[Source]) -> Iterator[Segment]:
     """The text, cut wherever a cell's source starts or ends. Sources may overlap."""
     opened = {0: 0, len(text): 0}
-    for start, end in {source for table in tables for row in table.sources for cell in row for source in cell}:
+    for start, end in set(sources):
         opened[start] = opened.get(start, 0) + 1
         opened[end] = opened.get(end, 0) - 1
     depth = 0
@@ -62,3 +69,12 @@ def segments(text: str, tables: Iterable[Table]) -> Iterator[Segment]:
 
 def _ranges(sources: Iterable[Source]) -> str:
     return " ".join(f"{start}-{end}" for start, end in sources)
+
+
+def _sources_of(tables: Iterable[Table]) -> list[Source]:
+    return [source for table in tables for row in table.sources for cell in row for source in cell]
+
+
+def _verbatim(text: str) -> Markup:
+    """A browser would drop the carriage returns, and every later offset would be wrong."""
+    return Markup.escape(text).replace("\r", Markup("&#13;"))

@@ -4,11 +4,11 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from typing import BinaryIO
 
+from keste.extraction.tables.markdown import escape, table_lines
 from keste.extraction.verification.tables import CellCheck
 from keste.formats.extractions import WRITERS as EXTRACTION_WRITERS
 from keste.formats.extractions import Extracted, write_lines
 from keste.formats.jsonl import to_json
-from keste.formats.markdown import escape, table_lines
 from keste.formats.spreadsheets import Row, csv_lines, write_xlsx
 from keste.types.article import Article, Refusal
 from keste.types.table import Extraction, Table

@@ -37,6 +37,9 @@ _PLURAL = re.compile(r"(?<=..)(?:[лдт][ае]р)+$")
 _LIKE_POSSESSIVE = re.compile(rf"(?<=...)[ыі]с?$|(?<=..[{_VOWEL}])с$")
 _SHORT_NOUN = re.compile(rf"({lexicon.any_of(_WORDS['two_letters'])})(?:[лдт][ае]р)?{INFLECTION}?")
 _UNVOICED = str.maketrans("бғг", "пқк")
+_VERB = re.compile(
+    r"(?:..(?:[дт][ыі]|[ғқ]ан|[гк]ен|уд[ае]|[мбп](?:ақ|ек)|[ыі]п|т[ыі]н)|^(?:бар|жоқ|отыр|жатыр|тұр|мүмкін))$"
+)
 _NEGATIVE = re.compile(r"^(?:жоқ|емес)|\w\w[мбп][ае](?:д[ыі]|ған|ген|й(?:д[ыі]|т[ыі]н)?)$")
 _SHARED_LETTERS = 5
 
@@ -84,6 +87,11 @@ def stem(word: str) -> str:
 def match_key(word: str) -> str:
     """A looser key than the stem, which also joins a verb's longer forms and derived words."""
     return stem(word)[:_SHARED_LETTERS]
+
+
+def is_verb(word: str) -> bool:
+    """By its ending alone, so it serves only where a verb is expected: at the end of a clause."""
+    return word.islower() and bool(_VERB.search(word))
 
 
 def is_negative(word: str) -> bool:

@@ -26,6 +26,7 @@ class StoredArticle:
     article: Article
     extraction: str | None
     quarantine: str | None
+    recipe: str
 
 
 def save_articles(connection: Connection, batch: Mapping[str, Article]) -> Counter[Outcome]:
@@ -77,6 +78,13 @@ def load_articles(connection: Connection, keys: Collection[str]) -> list[StoredA
     return [found[key] for key in keys if key in found]
 
 
+def articles_with_facts(connection: Connection, limit: int) -> list[StoredArticle]:
+    """Keys are digests, so the first ones are a fair draw that hardly changes from night to night."""
+    has_facts = exists().where(facts.c.article_key == articles.c.key)
+    query = select(articles).where(from_source(connection, articles.c.source, None), has_facts)
+    return list(map(_stored, connection.execute(query.order_by(articles.c.key).limit(limit))))
+
+
 def named_keys(connection: Connection, name: str) -> list[str]:
     """The articles that have this key, id or address."""
     is_named = (articles.c.key == name) | (articles.c.id == name) | (articles.c.url == name)
@@ -107,4 +115,4 @@ def from_source(connection: Connection, column: ColumnElement[Any], source: str 
 
 def _stored(row: Row[Any]) -> StoredArticle:
     article = Article(**{name: getattr(row, name) for name in _FIELDS})
-    return StoredArticle(row.key, row.version, article, row.extraction, row.quarantine)
+    return StoredArticle(row.key, row.version, article, row.extraction, row.quarantine, row.recipe)

@@ -15,6 +15,8 @@ class StoredCache:
             value: str | None = connection.scalar(select(cache.c.value).filter_by(key=key))
         return value
 
-    def put(self, key: str, answer: str) -> None:
+    def put(self, key: str, answer: str, about: str | None = None) -> None:
         with self._database.writing() as connection:
-            connection.execute(insert(connection, cache).values(key=key, value=answer).on_conflict_do_nothing())
+            connection.execute(
+                insert(connection, cache).values(key=key, value=answer, about=about).on_conflict_do_nothing()
+            )

@@ -1,4 +1,4 @@
-"""Registered datasets, and the evaluations made on them."""
+"""The evaluations that have been made."""
 
 from dataclasses import dataclass
 from datetime import datetime
@@ -6,16 +6,7 @@ from datetime import datetime
 from sqlalchemy import Connection, select
 
 from keste.store.database import insert
-from keste.store.schema import datasets, evaluations
-
-
-@dataclass(frozen=True)
-class Dataset:
-    name: str
-    object: str
-    articles: int
-    labels: str
-    added_at: datetime
+from keste.store.schema import evaluations
 
 
 @dataclass(frozen=True)
@@ -30,16 +21,6 @@ class Evaluation:
     verdict: str | None
     coverage: float | None
     accuracy: float | None
-
-
-def add_dataset(connection: Connection, dataset: Dataset) -> Dataset:
-    """Returns the dataset that has the name afterwards, which is the earlier one if there was one."""
-    connection.execute(insert(connection, datasets).values(vars(dataset)).on_conflict_do_nothing())
-    return Dataset(*connection.execute(select(datasets).filter_by(name=dataset.name)).one())
-
-
-def list_datasets(connection: Connection) -> list[Dataset]:
-    return [Dataset(*row) for row in connection.execute(select(datasets).order_by(datasets.c.name))]
 
 
 def save_evaluation(connection: Connection, evaluation: Evaluation) -> None:

@@ -6,12 +6,13 @@ from dataclasses import dataclass
 from datetime import date
 from typing import Any
 
-from sqlalchemy import ColumnElement, Connection, Select, false, func, select, true, tuple_, update
+from sqlalchemy import ColumnElement, Connection, Select, delete, false, func, select, true, tuple_, update
 
 from keste.kazakh.terms import search_terms
-from keste.store.articles import clear_results, from_source
+from keste.store.articles import from_source
 from keste.store.drafts import Draft
-from keste.store.schema import articles, fact_terms, facts
+from keste.store.removal import note_objects
+from keste.store.schema import articles, drafts, fact_terms, facts
 from keste.types.record import RECORD_FIELDS, FactRecord
 
 
@@ -42,14 +43,22 @@ class StoredFact:
         return article | {"title": record.title} | dict(json.loads(self.fact_json))
 
 
-def publish_draft(connection: Connection, draft: Draft, rows: Sequence[tuple[FactRecord, str]]) -> bool:
-    """Replace the article's facts with the draft's, each a record and its JSON. False if the article has changed."""
+def claim_draft(connection: Connection, draft: Draft) -> bool:
+    """The first half of publishing, which locks the article. False if it has changed since the draft was made."""
     is_same = (articles.c.key == draft.article_key) & (articles.c.version == draft.version)
-    publishing = update(articles).where(is_same).values(recipe=draft.recipe, extraction=draft.extraction)
-    if not connection.execute(publishing).rowcount:
+    if not connection.execute(update(articles).where(is_same).values(recipe=draft.recipe)).rowcount:
         return False
-    clear_results(connection, [draft.article_key])
-    places = [{"article_key": draft.article_key, "position": position} for position in range(len(rows))]
+    connection.execute(delete(drafts).filter_by(article_key=draft.article_key))
+    return True
+
+
+def replace_facts(connection: Connection, key: str, extraction: str, rows: Sequence[tuple[FactRecord, str]]) -> None:
+    """Each row is a record and its fact's JSON. `extraction` is the object that holds them with their tables."""
+    connection.execute(update(articles).filter_by(key=key).values(extraction=extraction))
+    note_objects(connection, {key: extraction})
+    for table in (facts, fact_terms):
+        connection.execute(delete(table).filter_by(article_key=key))
+    places = [{"article_key": key, "position": position} for position in range(len(rows))]
     values = [place | vars(record) | {"fact": fact} for place, (record, fact) in zip(places, rows, strict=True)]
     terms = [
         place | {"term": term, "part": part}
@@ -59,7 +68,6 @@ def publish_draft(connection: Connection, draft: Draft, rows: Sequence[tuple[Fac
     for table, batch in ((facts, values), (fact_terms, terms)):
         if batch:
             connection.execute(table.insert(), batch)
-    return True
 
 
 def find_facts(

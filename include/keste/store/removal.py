@@ -1,12 +1,14 @@
 """Find and delete all that was made from an article."""
 
+import json
 from collections.abc import Collection, Mapping
 
 from sqlalchemy import Connection, delete, func, or_, select, update
 
+from keste.caching import digest
 from keste.store.corpus_files import mark_changed
 from keste.store.database import insert
-from keste.store.schema import articles, made_objects, pages
+from keste.store.schema import articles, cache, earlier_versions, made_objects, pages
 
 
 def note_objects(connection: Connection, objects: Mapping[str, str]) -> None:
@@ -47,6 +49,12 @@ def objects_only_of(connection: Connection, owners: Collection[str]) -> list[str
 def delete_records(connection: Connection, owners: Collection[str]) -> None:
     """The pages stay as empty markers, so that the next crawl does not bring the article back."""
     mark_changed(connection, owners)
+    earlier = connection.scalars(select(earlier_versions.c.article).where(earlier_versions.c.article_key.in_(owners)))
+    texts = [
+        *(json.loads(each)["text"] for each in earlier),
+        *connection.scalars(select(articles.c.text).where(articles.c.key.in_(owners))),
+    ]
+    connection.execute(delete(cache).where(cache.c.about.in_(map(digest, texts))))
     connection.execute(delete(articles).where(articles.c.key.in_(owners)))
     connection.execute(delete(made_objects).where(made_objects.c.owner.in_(owners)))
     connection.execute(

@@ -3,7 +3,9 @@
 from datetime import UTC, datetime
 
 from sqlalchemy import (
+    JSON,
     BigInteger,
+    Boolean,
     Column,
     Date,
     DateTime,
@@ -249,10 +251,19 @@ datasets = Table(
     Column("articles", Integer, nullable=False),
     Column("labels", Text, nullable=False),  # facts or tables
     Column("added_at", Moment, nullable=False),
+    Column("schema", Text),
+    Column("role", Text, nullable=False, server_default="benchmark"),
+    Column("card", JSON),
 )
 
 # Answers that were costly to get, by a digest of all that decides them.
-cache = Table("cache", metadata, Column("key", Text, primary_key=True), Column("value", Text, nullable=False))
+cache = Table(
+    "cache",
+    metadata,
+    Column("key", Text, primary_key=True),
+    Column("value", Text, nullable=False),
+    Column("about", Text, index=True),
+)
 
 evaluations = Table(
     "evaluations",
@@ -268,3 +279,73 @@ evaluations = Table(
     Column("coverage", Double),
     Column("accuracy", Double),
 )
+
+# The registry. `keste.store.models` explains the columns.
+models = Table(
+    "models",
+    metadata,
+    Column("id", Text, primary_key=True),
+    Column("made_at", Moment, nullable=False),
+    *(Column(name, Text, nullable=False) for name in ("slot", "object", "base_model", "code")),
+    *(Column(name, Text) for name in ("revision", "dataset", "learned", "parent", "bar")),
+    *(Column(name, Text) for name in ("evaluation", "benchmark", "rival", "verdict", "obstacle")),
+    *(Column(name, JSON) for name in ("settings", "curves", "scores")),
+)
+
+# A slot's last row says which model serves in it.
+promotions = Table(
+    "promotions",
+    metadata,
+    Column("slot", Text, primary_key=True),
+    Column("number", Integer, primary_key=True),
+    Column("action", Text, nullable=False),
+    Column("model", Text, ForeignKey("models.id")),
+    Column("by", Text, nullable=False),
+    Column("at", Moment, nullable=False),
+)
+
+# The last checkpoint of each unfinished training job.
+checkpoints = Table(
+    "checkpoints", metadata, Column("job", Text, primary_key=True), Column("object", Text, nullable=False)
+)
+
+# Every save of a reviewer, as JSON. Two cannot have the same number, so neither can overwrite the other.
+reviews = Table(
+    "reviews",
+    metadata,
+    _of_article(),
+    Column("number", Integer, primary_key=True),
+    Column("review", Text, nullable=False),
+)
+
+ratings = Table(
+    "ratings",
+    metadata,
+    *(Column(name, Text, primary_key=True) for name in ("subject", "item", "regime", "author")),
+    Column("scores", JSON, nullable=False),
+    Column("at", Moment, nullable=False),
+)
+
+# The runs of T3. `keste.store.labels` explains the columns.
+batches = Table(
+    "batches",
+    metadata,
+    Column("id", Text, primary_key=True),
+    Column("made_at", Moment, nullable=False),
+    Column("teachers", JSON, nullable=False),
+    Column("dataset", Text),
+)
+
+labels = Table(
+    "labels",
+    metadata,
+    Column("batch", Text, ForeignKey("batches.id"), primary_key=True),
+    _of_article(),
+    *(Column(name, Text, nullable=False) for name in ("version", "stratum")),
+    *(Column(name, Integer, nullable=False) for name in ("position", "facts", "disputes")),
+    *(Column(name, Text) for name in ("tuples", "groups", "tables", "fault")),
+    Column("is_audited", Boolean, nullable=False),
+)
+
+# An article keeps the split that its first dataset gave it.
+splits = Table("splits", metadata, _of_article(), Column("split", Text, nullable=False))

@@ -19,15 +19,18 @@ class Store:
     objects: ObjectStore
 
 
-@contextmanager
-def open_store(settings: Settings | None = None, **s3_options: Any) -> Iterator[Store]:
-    settings = settings or Settings.from_environment()
+def connect(settings: Settings, **s3_options: Any) -> Store:
     if settings.database_url.startswith("sqlite"):
         try:
             settings.made_home()
         except OSError as error:
             raise StoreError(f"KESTE_HOME {settings.home} cannot be made: {error.strerror}") from error
-    store = Store(Database(settings.database_url), open_objects(settings.object_store_url, **s3_options))
+    return Store(Database(settings.database_url), open_objects(settings.object_store_url, **s3_options))
+
+
+@contextmanager
+def open_store(settings: Settings | None = None, **s3_options: Any) -> Iterator[Store]:
+    store = connect(settings or Settings.from_environment(), **s3_options)
     try:
         yield store
     finally:

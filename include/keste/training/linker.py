@@ -1,4 +1,4 @@
-"""Train a linker from labelled facts and tagged names."""
+"""Train a new linker, or go on training one."""
 
 import random
 from collections.abc import Sequence
@@ -10,10 +10,16 @@ from transformers import set_seed
 from keste.errors import InputError
 from keste.extraction.linker.config import LinkerConfig
 from keste.extraction.linker.network import LinkerNetwork
-from keste.training.linker_examples import FactExample, TagExample, fact_example, tag_example
+from keste.extraction.pretrained import best_device
+from keste.training.linker_examples import FactExample, fact_example, tag_example
 from keste.training.linker_loss import LinkerLoss
-from keste.training.loop import Schedule, fit
-from keste.types.article import LabelledArticle, TaggedText
+from keste.training.loop import Phase, Watch, fit
+from keste.training.presets import Schedule, linker_preset
+from keste.training.rehearsal import rehearsals
+from keste.types.article import Article, LabelledArticle, TaggedText
+from keste.types.curves import Curves
+
+_FEWEST_IN_EPOCH = 24  # A handful of corrections is repeated, or the rehearsal would drown it.
 
 
 @dataclass(frozen=True)
@@ -21,38 +27,59 @@ class LinkerRecipe:
     """The head first learns alone on the unchanged encoder, which is cheap; then the adapter joins it."""
 
     config: LinkerConfig = field(default_factory=LinkerConfig)
-    head_epochs: int = 3
-    head: Schedule = field(default_factory=lambda: Schedule(learning_rate=2e-3, batch_size=3))
-    adapter_epochs: int = 6
-    adapter: Schedule = field(default_factory=lambda: Schedule(learning_rate=8e-4, batch_size=4))
+    head: Schedule = field(default_factory=lambda: Schedule(2e-3, 3, epochs=3))
+    adapter: Schedule = field(default_factory=lambda: linker_preset("default", is_new=True))
 
 
 def train_linker(
-    articles: Sequence[LabelledArticle], names: Sequence[TaggedText], folder: Path, recipe: LinkerRecipe
-) -> list[float]:
-    """Train a new linker into `folder`, and return its loss curve. The names are shared out over the epochs."""
+    articles: Sequence[LabelledArticle], names: Sequence[TaggedText], folder: Path, recipe: LinkerRecipe, watch: Watch
+) -> Curves:
+    """The names are shared out over the epochs."""
     set_seed(recipe.adapter.seed)
     network = LinkerNetwork(recipe.config)
-    facts = [example for article in articles if (example := fact_example(network, article))]
+    facts, tags = _examples(network, articles), [tag_example(network, text) for text in names]
     if not any(example.facts for example in facts):
         raise InputError("the labelled articles hold no fact with a figure, so there is nothing to learn")
-    tags = [tag_example(network, text) for text in names]
-    losses = []
-    if recipe.head_epochs:
-        network.encoder.requires_grad_(False)
-        network.encoder.frozen_layers, network.encoder.memo = recipe.config.layers, {}
-        losses += fit(LinkerLoss(network), _epochs(facts, tags[::6], recipe.head_epochs), recipe.head)
+    network.encoder.requires_grad_(False)
+    network.encoder.frozen_layers, network.encoder.memo = recipe.config.layers, {}
+    curves = fit(LinkerLoss(network), _phase("head", facts, tags[::6], recipe.head), watch)
     adapted = network.add_adapter()
     network.encoder.frozen_layers, network.encoder.memo = recipe.config.frozen_layers, {}
-    if recipe.adapter_epochs:
-        losses += fit(LinkerLoss(network), _epochs(facts, tags, recipe.adapter_epochs), recipe.adapter)
+    curves = curves.then(fit(LinkerLoss(network), _phase("adapter", facts, tags, recipe.adapter), watch))
     network.save(adapted, folder)
-    return losses
+    return curves
 
 
-def _epochs(facts: list[FactExample], tags: list[TagExample], count: int) -> list[FactExample | TagExample]:
-    ordered: list[FactExample | TagExample] = []
-    for epoch in range(count):
-        examples: list[FactExample | TagExample] = [*facts, *tags[epoch::count]]
-        ordered += random.sample(examples, len(examples))
-    return ordered
+def retrain_linker(
+    start: Path,
+    articles: Sequence[LabelledArticle],
+    rehearsed: Sequence[Article],
+    folder: Path,
+    schedule: Schedule,
+    watch: Watch,
+) -> Curves:
+    """Learn the labels on top of a trained linker, which keeps to its own answers on the `rehearsed` articles."""
+    set_seed(schedule.seed)
+    network, adapted = LinkerNetwork.load_adapted(start, is_trainable=True)
+    network.to(best_device()).encoder.memo = {}
+    facts = _examples(network, articles)
+    if not facts:
+        raise InputError("the labelled articles hold no figure, so there is nothing to learn")
+    kept = list(rehearsals(network, rehearsed))
+    watch.tell(f"Learning from {len(facts)} articles, and rehearsing {len(kept)}.")
+    repeats = max(1, min(_FEWEST_IN_EPOCH, len(kept)) // len(facts))
+    curves = fit(LinkerLoss(network), _phase("adapter", facts * repeats, kept, schedule), watch)
+    network.save(adapted, folder)
+    return curves
+
+
+def _examples(network: LinkerNetwork, articles: Sequence[LabelledArticle]) -> list[FactExample]:
+    return [example for article in articles if (example := fact_example(network, article))]
+
+
+def _phase(name: str, each_epoch: Sequence[object], shared_out: Sequence[object], schedule: Schedule) -> Phase:
+    dice, ordered = random.Random(schedule.seed), []
+    for epoch in range(schedule.epochs):
+        examples = [*each_epoch, *shared_out[epoch :: schedule.epochs]]
+        ordered += dice.sample(examples, len(examples))
+    return Phase(name, ordered, schedule)

@@ -4,29 +4,36 @@ import math
 from collections.abc import Sequence
 
 import torch
-from torch import Tensor, nn
+from torch import Tensor
 from torch.nn import functional
 
 from keste.extraction.linker.config import LONGEST_SPAN
 from keste.extraction.linker.head import IMPOSSIBLE, FigureScores, WordStates
 from keste.extraction.linker.network import LinkerNetwork
 from keste.training.linker_examples import FactExample, FactTarget, TagExample
+from keste.training.loop import Objective
+from keste.training.rehearsal import Rehearsal
 
 _WEIGHTS = {"is_fact": 1.5, "subject": 0.5, "status": 0.7, "kind": 0.7, "sector": 0.4, "tags": 0.08}
 
 
-class LinkerLoss(nn.Module):
+class LinkerLoss(Objective):
     def __init__(self, network: LinkerNetwork) -> None:
         super().__init__()
         self.network = network
 
-    def forward(self, examples: Sequence[FactExample | TagExample]) -> dict[str, Tensor]:
+    def loss(self, examples: Sequence[FactExample | TagExample | Rehearsal]) -> Tensor:
         states = self.network([example.reading for example in examples])
-        losses = [
-            self._facts(example, words) if isinstance(example, FactExample) else _loss("tags", words.tags, example.tags)
-            for example, words in zip(examples, states, strict=True)
-        ]
-        return {"loss": torch.stack(losses).mean()}
+        return torch.stack(list(map(self._of_example, examples, states))).mean()
+
+    def _of_example(self, example: FactExample | TagExample | Rehearsal, words: WordStates) -> Tensor:
+        if isinstance(example, FactExample):
+            return self._facts(example, words)
+        if isinstance(example, TagExample):
+            return _loss("tags", words.tags, example.tags)
+        scores = self.network.head.score_figures(example.reading, words, example.figures)
+        losses = [_WEIGHTS.get(name, 1) * loss for name, loss in example.losses(words, scores)]
+        return torch.stack(losses).sum() / math.sqrt(len(example.figures) + 2)
 
     def _facts(self, example: FactExample, words: WordStates) -> Tensor:
         figures = [*example.facts, *example.rejected]

@@ -1,10 +1,14 @@
 """Articles, with and without labels."""
 
+import re
 from dataclasses import dataclass
 from datetime import date
 from pathlib import Path
 
 from keste.types.fact import Entity, Fact, Span
+
+# The parameters of an address that do not change which article it names.
+TRACKING_PARAMETER = re.compile(r"utm_\w+|\w*clid|_ga|_gl|ref|from|amp|igshid|mc_\w+|_openstat", re.IGNORECASE)
 
 
 @dataclass(frozen=True)

@@ -70,5 +70,10 @@ class Fact:
     kind: Kind = "level"
     sector: Sector = "other"
 
+    @property
+    def place(self) -> Span:
+        """Where it stands in the text."""
+        return self.value or self.subject[0]
+
     def spans(self) -> list[Span]:
         return [span for span in (self.value, *self.subject, self.event, self.period, self.scope) if span]

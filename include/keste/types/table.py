@@ -1,5 +1,7 @@
 """Tables, and what extraction makes of an article."""
 
+from collections import Counter
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Literal, get_args
 
@@ -7,6 +9,7 @@ from keste.types.fact import Fact, Value
 
 Regime = Literal["static", "dynamic"]
 REGIMES: tuple[Regime, ...] = get_args(Regime)
+FailureKind = Literal["truncated", "looping", "unparsable"]
 EMPTY_CELL = "-"
 
 Source = tuple[int, int]
@@ -38,6 +41,17 @@ class Removal:
 
 
 @dataclass(frozen=True)
+class Failure:
+    """Answers of a language model to one passage that could not be read. It `is_lost` if no other answer could."""
+
+    kind: FailureKind
+    regime: Regime
+    answers: int
+    is_lost: bool
+    passage: tuple[Source, ...]
+
+
+@dataclass(frozen=True)
 class Extraction:
     """`repeats` are the figures that only say an earlier fact again."""
 
@@ -46,3 +60,13 @@ class Extraction:
     tables: tuple[Table, ...] = ()
     removed: tuple[Removal, ...] = ()
     repeats: tuple[Value, ...] = ()
+    failures: tuple[Failure, ...] = ()
+
+    @property
+    def unread(self) -> int:
+        """How many passages gave no table because no answer could be read."""
+        return len({(failure.regime, failure.passage) for failure in self.failures if failure.is_lost})
+
+
+def count_failures(failures: Iterable[Failure]) -> Counter[str]:
+    return Counter(failure.kind for failure in failures for _ in range(failure.answers))

@@ -1,35 +1,37 @@
 """Evaluate a model on a registered benchmark: predict, score, judge, report. Steps pass each other keys of objects."""
 
 import logging
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
-from typing import TypeVar
 
-from pydantic import TypeAdapter
-
-from keste.corpus.identity import digest
+from keste.caching import digest
 from keste.errors import QualityError
 from keste.evaluation.analysis import analyse
 from keste.evaluation.report import DECIDING, Analysis, Report
 from keste.evaluation.statistics import verdict
 from keste.evaluation.summary import Judged, SystemScores, compared, measures_of, score_all, score_system, summarise
 from keste.evaluation.text import report_lines
-from keste.extraction.ablations import ABLATIONS
+from keste.extraction.ablations import ABLATIONS, ENGINE_OF_ABLATION, Ablation
+from keste.extraction.generative.schema import NEWS
 from keste.extraction.pipeline import Pipeline
 from keste.extraction.recipe import Recipe
 from keste.kazakh.dates import ALMATY
-from keste.settings import JudgeSettings
+from keste.settings import ServerSettings
 from keste.store.cache import StoredCache
 from keste.store.evaluations import Evaluation, find_evaluations, save_evaluation
 from keste.store.store import Store
 from keste.types.example import Example, Prediction
-from keste.workflows.datasets import dataset_key, load_examples
+from keste.types.table import Regime
+from keste.workflows.candidates import rivals
+from keste.workflows.datasets import Benchmark, load_examples, named_benchmark
+from keste.workflows.handover import get, put
 from keste.workflows.judging import judge_all
+from keste.workflows.serving import serving_recipe, stored_pipeline
 
 log = logging.getLogger(__name__)
 
-_Value = TypeVar("_Value")
 _SERVING, _CANDIDATE = "the serving model", "the candidate"
 _PREDICTIONS = list[Prediction]
 
@@ -44,6 +46,7 @@ class _Predicted:
     baseline: str | None
     baseline_predictions: str | None
     ablations: dict[str, str]
+    ablated_regime: Regime
 
 
 @dataclass(frozen=True)
@@ -54,26 +57,44 @@ class _Scored:
     analysis: Analysis
 
 
-def predict(store: Store, run_id: str, benchmark: str, candidate: Path | None, *, with_ablations: bool) -> str:
+def predict(
+    store: Store,
+    run_id: str,
+    name: str,
+    candidate: str | Path | None,
+    *,
+    engine: str | None = None,
+    with_ablations: bool,
+) -> str:
     """A candidate is compared with the serving model, and the serving model with its last evaluation."""
-    dataset = dataset_key(store, benchmark)
-    pipeline = Pipeline(Recipe(weights=candidate) if candidate else Recipe())
-    predictions = _predictions(store, dataset, pipeline, _CANDIDATE if candidate else _SERVING)
-    baseline: str | None
-    before: str | None
-    if candidate:
-        baseline, before = _SERVING, _predictions(store, dataset, Pipeline(Recipe()), _SERVING)
-    else:
-        baseline, before = _last_evaluation(store, dataset, run_id)
-    ablations = {
-        words: _predictions(store, dataset, pipeline.ablated(name), name)
-        for name, words in ABLATIONS.items()
-        if with_ablations
-    }
-    system = "candidate" if candidate else "serving"
-    return _put(
-        store, _Predicted(run_id, benchmark, dataset, system, predictions, baseline, before, ablations), _Predicted
+    benchmark = named_benchmark(store, name)
+    schema = None if benchmark.schema == NEWS else benchmark.schema
+    system, baseline = rivals(store, candidate, schema) if candidate else (serving_recipe(store, engine, schema), None)
+    ablations = [each for each in ABLATIONS if ENGINE_OF_ABLATION.get(each, system.engine) == system.engine]
+    return predict_with(store, run_id, benchmark, system, baseline, ablations if with_ablations else ())
+
+
+def predict_with(
+    store: Store, run_id: str, benchmark: Benchmark, recipe: Recipe, rival: Recipe | None, ablations: Sequence[Ablation]
+) -> str:
+    dataset, pipeline = benchmark.key, stored_pipeline(store, recipe)
+    predictions = _predictions(store, dataset, pipeline, _CANDIDATE if rival else _SERVING)
+    ablated = {ABLATIONS[name]: _predictions(store, dataset, pipeline.ablated(name), name) for name in ablations}
+    del pipeline  # Two language models may not fit at once.
+    system = "candidate" if rival else "serving" if recipe.engine == "extractive" else "serving, generative"
+    baseline, before = (
+        (_SERVING, _predictions(store, dataset, stored_pipeline(store, rival), _SERVING))
+        if rival
+        else _last_evaluation(store, dataset, system, run_id)
     )
+    predicted = _Predicted(
+        run_id, benchmark.name, dataset, system, predictions, baseline, before, ablated, recipe.regimes[-1]
+    )
+    return put(store, predicted, _Predicted)
+
+
+def predictions_of(store: Store, dataset: str, recipe: Recipe, name: str) -> list[Prediction]:
+    return get(store, _predictions(store, dataset, stored_pipeline(store, recipe), name), _PREDICTIONS)
 
 
 def score(store: Store, predicted_key: str) -> str:
@@ -82,27 +103,34 @@ def score(store: Store, predicted_key: str) -> str:
     scores, before = score_system(examples, predictions), predicted.baseline_predictions
     scored = _Scored(
         scores,
-        baseline=measures_of(score_all(examples, _get(store, before, _PREDICTIONS))) if before else None,
+        baseline=measures_of(score_all(examples, get(store, before, _PREDICTIONS))) if before else None,
         ablations={
-            name: measures_of(score_all(examples, _get(store, key, _PREDICTIONS), "dynamic"))
+            name: measures_of(score_all(examples, get(store, key, _PREDICTIONS), predicted.ablated_regime))
             for name, key in predicted.ablations.items()
         },
         analysis=analyse(examples, predictions, scores.overall),
     )
-    return _put(store, scored, _Scored)
+    return put(store, scored, _Scored)
 
 
-def judge(store: Store, predicted_key: str, settings: JudgeSettings | None) -> str:
+def judge(store: Store, predicted_key: str, settings: ServerSettings | None) -> str:
     _, examples, predictions = _load(store, predicted_key)
-    return _put(store, judge_all(store, settings, examples, predictions) if settings else Judged(), Judged)
+    return put(store, judge_all(store, settings, examples, predictions) if settings else Judged(), Judged)
 
 
 def report(store: Store, predicted_key: str, scored_key: str, judged_key: str) -> Report:
     """A judge that failed fails the run, but only after the report has been stored without it."""
-    (predicted, examples, predictions), scored = _load(store, predicted_key), _get(store, scored_key, _Scored)
-    judged = _get(store, judged_key, Judged)
+    made = save_report(store, predicted_key, scored_key, judged_key)
+    if get(store, judged_key, Judged).has_failed:
+        raise QualityError(f"the report has no Journalistic Value: {made.summary.unjudged}")
+    return made
+
+
+def save_report(store: Store, predicted_key: str, scored_key: str, judged_key: str) -> Report:
+    (predicted, examples, predictions), scored = _load(store, predicted_key), get(store, scored_key, _Scored)
+    judged = get(store, judged_key, Judged)
     change = compared(scored.baseline, measures_of(scored.scores.overall), DECIDING) if scored.baseline else None
-    whole = measures_of(score_all(examples, predictions, "dynamic")) if scored.ablations else []
+    whole = measures_of(score_all(examples, predictions, predicted.ablated_regime)) if scored.ablations else []
     made = Report(
         predicted.run_id,
         datetime.now(UTC),
@@ -114,28 +142,33 @@ def report(store: Store, predicted_key: str, scored_key: str, judged_key: str) -
         summarise(scored.scores, judged),
         {name: compared(whole, ablated, ("coverage", "accuracy")) for name, ablated in scored.ablations.items()},
         scored.analysis,
+        judged.values,
     )
     means = (
         estimate.mean if (estimate := made.summary.measures.get(name)) else None for name in ("coverage", "accuracy")
     )
-    names = (predicted.benchmark, predicted.dataset, predicted.system, predicted.predictions, _put(store, made, Report))
+    names = (
+        predicted.benchmark,
+        predicted.dataset,
+        predicted.system,
+        predicted.predictions,
+        put(store, made, Report, "evaluations"),
+    )
     with store.database.writing() as connection:
         save_evaluation(connection, Evaluation(made.run_id, made.made_at, *names, made.verdict, *means))
     for line in report_lines(made):
         log.info("%s", line)
-    if judged.has_failed:
-        raise QualityError(f"the report has no Journalistic Value: {judged.unjudged}")
     return made
 
 
 def load_report(store: Store, evaluation: Evaluation) -> Report:
-    return _get(store, evaluation.report, Report)
+    return get(store, evaluation.report, Report)
 
 
-def _last_evaluation(store: Store, dataset: str, run_id: str) -> tuple[str, str] | tuple[None, None]:
+def _last_evaluation(store: Store, dataset: str, system: str, run_id: str) -> tuple[str, str] | tuple[None, None]:
     """Its name for a reader, and the key of its predictions."""
     with store.database.reading() as connection:
-        found = find_evaluations(connection, 2, dataset=dataset, system="serving")
+        found = find_evaluations(connection, 2, dataset=dataset, system=system)
     if earlier := next((each for each in found if each.run_id != run_id), None):
         return f"the run of {earlier.made_at.astimezone(ALMATY):%Y-%m-%d %H:%M}", earlier.predictions
     return None, None
@@ -147,21 +180,16 @@ def _predictions(store: Store, dataset: str, pipeline: Pipeline, name: str) -> s
         return key
     examples, predictions = load_examples(store, dataset), []
     for extraction in pipeline.extract(example.article for example in examples):
-        predictions.append(Prediction(**vars(extraction)))
+        # A language model's answer is its tables. The facts are only Keste's reading of them.
+        facts = None if pipeline.recipe.generation else extraction.facts
+        found = (extraction.tables, extraction.removed, extraction.repeats, extraction.failures)
+        predictions.append(Prediction(extraction.id, facts, *found))
         if len(predictions) % 100 == 0 or len(predictions) == len(examples):
             log.info("Predicted %d of %d articles: %s.", len(predictions), len(examples), name)
-    cache.put(asked, key := _put(store, predictions, _PREDICTIONS))
+    cache.put(asked, key := put(store, predictions, _PREDICTIONS, "evaluations"))
     return key
 
 
 def _load(store: Store, key: str) -> tuple[_Predicted, list[Example], list[Prediction]]:
-    predicted = _get(store, key, _Predicted)
-    return predicted, load_examples(store, predicted.dataset), _get(store, predicted.predictions, _PREDICTIONS)
-
-
-def _put(store: Store, value: _Value, kind: type[_Value]) -> str:
-    return store.objects.put("evaluations", TypeAdapter(kind).dump_json(value), ".json")
-
-
-def _get(store: Store, key: str, kind: type[_Value]) -> _Value:
-    return TypeAdapter(kind).validate_json(store.objects.get(key))
+    predicted = get(store, key, _Predicted)
+    return predicted, load_examples(store, predicted.dataset), get(store, predicted.predictions, _PREDICTIONS)

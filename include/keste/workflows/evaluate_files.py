@@ -6,6 +6,7 @@ from pathlib import Path
 from keste.errors import InputError
 from keste.evaluation.report import Summary
 from keste.evaluation.summary import Judged, score_system, summarise
+from keste.extraction.generative.schema import NEWS, Schema
 from keste.formats.examples import read_examples, read_predictions
 from keste.settings import Settings
 from keste.types.example import Example, Prediction
@@ -13,9 +14,11 @@ from keste.types.example import Example, Prediction
 log = logging.getLogger(__name__)
 
 
-def evaluate_files(gold: str | Path, predicted: str | Path, settings: Settings) -> tuple[Summary, Judged]:
+def evaluate_files(
+    gold: str | Path, predicted: str | Path, settings: Settings, schema: Schema = NEWS
+) -> tuple[Summary, Judged]:
     """The store is opened only to keep a judge's answers."""
-    examples = read_examples(gold)
+    examples = read_examples(gold, schema)
     predictions, judged = _in_order(examples, read_predictions(predicted)), Judged()
     if settings.judge:
         from keste.store.store import open_store

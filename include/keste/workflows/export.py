@@ -3,9 +3,9 @@
 from collections.abc import Callable, Iterable, Iterator
 from typing import BinaryIO
 
+from keste.extraction.tables.markdown import table_lines
 from keste.formats.extractions import Extracted, write_lines
 from keste.formats.jsonl import read_extraction, to_json
-from keste.formats.markdown import table_lines
 from keste.formats.spreadsheets import csv_lines, fact_rows, write_xlsx
 from keste.store.articles import StoredArticle
 from keste.store.facts import FactFilter, StoredFact, find_facts

@@ -4,21 +4,19 @@ import logging
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 
-from keste.errors import JudgeError
+from keste.errors import InputError, JudgeError
 from keste.evaluation.scoring import gold_statements
 from keste.evaluation.summary import Judged
-from keste.settings import JudgeSettings
+from keste.settings import ServerSettings
 from keste.store.cache import StoredCache
 from keste.store.store import Store
 from keste.types.example import Example, Prediction
 
 log = logging.getLogger(__name__)
 
-_AT_ONCE = 8
-
 
 def judge_all(
-    store: Store, settings: JudgeSettings, examples: Sequence[Example], predictions: Sequence[Prediction]
+    store: Store, settings: ServerSettings, examples: Sequence[Example], predictions: Sequence[Prediction]
 ) -> Judged:
     """All records or none: a mean over those that the judge happened to answer would mislead."""
     from keste.evaluation.judge import Judge
@@ -35,11 +33,11 @@ def judge_all(
     values = []
     try:
         judge = Judge(settings, StoredCache(store.database))
-        with ThreadPoolExecutor(_AT_ONCE) as pool:
+        with ThreadPoolExecutor(settings.concurrency) as pool:
             for rated in pool.map(rate, examples, predictions):
                 values.append(rated)
                 if len(values) % 25 == 0:
                     log.info("Judged %d of %d articles.", len(values), len(examples))
-    except JudgeError as error:
+    except (InputError, JudgeError) as error:
         return Judged(unjudged=str(error), has_failed=True)
     return Judged(values, None)

@@ -1,5 +1,6 @@
 """Remove an article and all that was made from it."""
 
+import logging
 from collections.abc import Collection
 
 from keste.crawl.addresses import id_at_address
@@ -11,7 +12,10 @@ from keste.store.pages import save_entries
 from keste.store.removal import delete_records, objects_only_of, page_keys
 from keste.store.store import Store
 from keste.workflows.corpus import write_corpus
+from keste.workflows.datasets import datasets_holding
 from keste.workflows.naming import keys_named
+
+log = logging.getLogger(__name__)
 
 
 def remove_article(store: Store, name: str, sources: Collection[Source]) -> int:
@@ -25,6 +29,8 @@ def remove_article(store: Store, name: str, sources: Collection[Source]) -> int:
             )
         owners = [keys[0], *page_keys(connection, keys[0])]
         objects = objects_only_of(connection, owners)
+    for name in datasets_holding(store, [stored.article for stored in found]):
+        log.warning("The dataset %s never changes, and keeps its copy of the article.", name)
     for key in objects:  # The objects go first: if this is cut short, their records still lead to the rest.
         store.objects.delete(key)
     with store.database.writing() as connection:

@@ -8,21 +8,20 @@ import logging
 from collections import Counter
 
 from keste.batching import MOST_SHARDS, batched, key_ranges
-from keste.errors import QualityError
-from keste.extraction.pipeline import Pipeline
+from keste.errors import InputError, QualityError
 from keste.extraction.recipe import Recipe
-from keste.extraction.records import fact_records
 from keste.formats.jsonl import read_extraction, to_json
 from keste.kazakh.dates import today
-from keste.store.articles import has_articles, load_articles, set_quarantine
+from keste.store.articles import StoredArticle, has_articles, load_articles, set_quarantine
 from keste.store.checks import save_checks
 from keste.store.drafts import Draft, State, drafts_in, save_draft, set_state, waiting_keys
-from keste.store.facts import publish_draft
+from keste.store.facts import claim_draft, replace_facts
 from keste.store.store import Store
-from keste.types.article import Article
 from keste.types.check import reasons_by_row
-from keste.types.table import Extraction
+from keste.types.table import Extraction, count_failures
 from keste.workflows.ingest import ingest_sample
+from keste.workflows.publishing import publish_corrected, rows_of
+from keste.workflows.serving import stored_pipeline
 
 log = logging.getLogger(__name__)
 
@@ -30,10 +29,13 @@ Shard = tuple[str, str]  # The first and last key.
 
 _CHECKED_AT_ONCE = 500
 _SAVED_AT_ONCE = 25
+_UNREAD = "none of the model's answers could be read, so it is not known whether there are facts"
 
 
 def preprocess(store: Store, recipe: Recipe, run_id: str, shard_size: int) -> list[Shard]:
     """Quarantine the waiting articles that fail the gate, and divide the others into shards."""
+    if not recipe.reads_kazakh:
+        raise InputError("the store holds Kazakh articles, so KESTE_SCHEMA must name a schema for Kazakh")
     with store.database.reading() as connection:
         if not has_articles(connection):
             log.info("The store is empty: adding the %d sample articles.", ingest_sample(store)["new"])
@@ -48,11 +50,12 @@ def preprocess(store: Store, recipe: Recipe, run_id: str, shard_size: int) -> li
 
 def extract_shard(store: Store, recipe: Recipe, shard: Shard) -> dict[str, int]:
     gc.collect()  # Where one process runs shard after shard, the last one's models are still held by cycles.
-    pipeline, fingerprint = Pipeline(recipe), recipe.fingerprint()
+    pipeline, fingerprint = stored_pipeline(store, recipe), recipe.fingerprint()
     with store.database.reading() as connection:
         waiting = waiting_keys(connection, fingerprint, shard)
     counts: Counter[str] = Counter()
     removed: Counter[str] = Counter()
+    failures: Counter[str] = Counter()
     for keys in batched(waiting, _SAVED_AT_ONCE):
         with store.database.reading() as connection:
             batch = load_articles(connection, keys)
@@ -63,12 +66,15 @@ def extract_shard(store: Store, recipe: Recipe, shard: Shard) -> dict[str, int]:
                 save_draft(connection, stored, fingerprint, key)
         counts.update(articles=len(batch), facts=sum(len(extraction.facts) for extraction in extractions))
         removed.update(removal.reason for extraction in extractions for removal in extraction.removed)
+        failures += count_failures(failure for extraction in extractions for failure in extraction.failures)
         log.info(
             "Extracted %d of this shard's %d articles: %d facts.", counts["articles"], len(waiting), counts["facts"]
         )
     for reason, count in removed.most_common():
         log.info("Verification removed %d cells: %s.", count, reason)
-    return dict(counts, removed_cells=removed.total())
+    for kind, count in failures.most_common():
+        log.warning("%d of the model's answers were %s.", count, kind)
+    return dict(counts | failures, removed_cells=removed.total())
 
 
 def check_drafts(store: Store, run_id: str) -> int:
@@ -77,15 +83,16 @@ def check_drafts(store: Store, run_id: str) -> int:
     while batch := _load_drafts(store, "new"):
         from keste.quality.facts import check_facts
 
-        rows = [(draft, article, fact) for draft, article, extraction in batch for fact in extraction.facts]
+        rows = [(draft, stored.article, fact) for draft, stored, extraction in batch for fact in extraction.facts]
         checks = check_facts([(article, fact) for _, article, fact in rows])
         reasons = {rows[row][0]: reason for row, reason in reasons_by_row(checks).items()}
+        reasons |= {draft: _UNREAD for draft, _, each in batch if each.unread and not each.tables}
         with store.database.writing() as connection:
             save_checks(connection, run_id, "facts", checks)
-            for draft, article, _ in batch:
+            for draft, stored, _ in batch:
                 set_state(connection, draft, "held" if draft in reasons else "passed", reasons.get(draft))
                 if draft in reasons:
-                    log.warning("Holding back article %s: %s.", article.id, reasons[draft])
+                    log.warning("Holding back article %s: %s.", stored.article.id, reasons[draft])
         held += len(reasons)
     return held
 
@@ -94,14 +101,13 @@ def publish(store: Store, held: int) -> dict[str, int]:
     """Publish what passed. Only then does anything that was `held` fail the run."""
     counts = Counter(articles=0, facts=0)
     while batch := _load_drafts(store, "passed"):
-        rows = [
-            list(zip(fact_records(a, extraction), map(to_json, extraction.facts), strict=True))
-            for _, a, extraction in batch
-        ]
+        rows = [rows_of(stored, extraction) for _, stored, extraction in batch]
         with store.database.writing() as connection:
-            for (draft, _, _), own_rows in zip(batch, rows, strict=True):
-                if publish_draft(connection, draft, own_rows):
-                    counts.update(articles=1, facts=len(own_rows))
+            for (draft, stored, extraction), own in zip(batch, rows, strict=True):
+                if claim_draft(connection, draft):
+                    if (facts := publish_corrected(store, connection, stored, extraction)) is None:
+                        replace_facts(connection, stored.key, draft.extraction, own)
+                    counts.update(articles=1, facts=len(own) if facts is None else facts)
     log.info("Published %d facts from %d articles.", counts["facts"], counts["articles"])
     if held:
         raise QualityError(
@@ -125,12 +131,12 @@ def _check_articles(store: Store, keys: list[str], run_id: str) -> list[str]:
     return [stored.key for row, stored in enumerate(batch) if row not in reasons]
 
 
-def _load_drafts(store: Store, state: State) -> list[tuple[Draft, Article, Extraction]]:
+def _load_drafts(store: Store, state: State) -> list[tuple[Draft, StoredArticle, Extraction]]:
     with store.database.reading() as connection:
         found = drafts_in(connection, state, _CHECKED_AT_ONCE)
-        articles = {stored.key: stored.article for stored in load_articles(connection, [d.article_key for d in found])}
+        articles = {stored.key: stored for stored in load_articles(connection, [d.article_key for d in found])}
     return [
         (d, articles[d.article_key], read_extraction(store.objects.get(d.extraction)))
         for d in found
-        if d.article_key in articles
+        if d.article_key in articles and articles[d.article_key].version == d.version
     ]

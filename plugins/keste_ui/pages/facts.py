@@ -12,6 +12,7 @@ from fastapi.responses import StreamingResponse
 from keste.kazakh.dates import read_date
 from keste.store.articles import load_articles, stored_sources
 from keste.store.facts import FactFilter, StoredFact, count_facts, facts_a_day, find_facts
+from keste.store.reviews import reviews_of
 from keste.types.fact import SECTORS, STATUSES, UNITS
 from keste.workflows.export import EXPORTERS, stored_facts, with_tables
 from keste_ui import charts
@@ -89,9 +90,10 @@ def export(store: OpenStore, wanted: Wanted, extension: Literal["csv", "xlsx"]) 
 def article(request: Request, store: OpenStore, key: str) -> Response:
     with store.database.reading() as connection:
         found = load_articles(connection, [key]) if key.isalnum() else []
+        reviewers = sorted({review.author for stored in found for review in reviews_of(connection, stored.key)})
     if not found:
         raise HTTPException(404, "There is no such article. It may have been removed.")
-    return page(request, "article.html", stored=found[0], result=with_tables(store, found[0]))
+    return page(request, "article.html", stored=found[0], result=with_tables(store, found[0]), reviewers=reviewers)
 
 
 def _points(found: Iterator[StoredFact]) -> charts.Chart | None:

@@ -11,29 +11,15 @@ from keste.extraction.linker.decoding import best_span, best_subject, tagged_nam
 from keste.extraction.linker.head import FigureScores, WordStates, without_names
 from keste.extraction.linker.network import LinkerNetwork
 from keste.extraction.linker.reading import Reading, sentences_to_read
+from keste.extraction.links import Link
 from keste.extraction.pretrained import best_device
-from keste.kazakh.figure import Figure
-from keste.types.fact import KINDS, SECTORS, STATUSES, Entity, Kind, Sector, Span, Status
+from keste.types.fact import KINDS, SECTORS, STATUSES, Entity, Span, Status
 
 # A missed fact costs an analyst more than a needless row does.
 _FACT_CHANCE = 0.3
 # A plan shown as a thing that happened misleads more than the reverse.
 _REPORTED_CHANCE = 0.75
 _FIGURES_AT_ONCE = 64
-
-
-@dataclass(frozen=True)
-class Link:
-    """What the linker says of a figure that it takes for a fact."""
-
-    figure: Figure
-    subject: tuple[Span, ...]
-    event: Span | None
-    period: Span | None
-    scope: Span | None
-    status: Status
-    kind: Kind
-    sector: Sector
 
 
 @dataclass(frozen=True)
@@ -63,6 +49,21 @@ class Linker:
             told = words if use_names else without_names(words)
             linked[at] = Linked(tuple(self._links(reading, told)), entities)
         return linked
+
+    @torch.inference_mode()
+    def doubts(self, documents: Sequence[Document]) -> list[float]:
+        """For each document, the mean chance that the linker's least sure choice for a figure is wrong."""
+        return [self._doubt(document) for document in documents]
+
+    def _doubt(self, document: Document) -> float:
+        if not (sentences := sentences_to_read(document, self._network.config)):
+            return 0.0
+        reading = self._network.read(document, sentences)
+        figures = torch.arange(min(len(reading.figures), _FIGURES_AT_ONCE))
+        scores = self._network.head.score_figures(reading, self._network([reading])[0], figures)
+        is_fact = scores.choices["is_fact"].softmax(-1)[:, 1]
+        surest = torch.stack([logits.softmax(-1).amax(-1) for logits in scores.spans.values()]).amin(0)
+        return float(1 - torch.maximum(is_fact * surest, 1 - is_fact).mean())
 
     def _links(self, reading: Reading, words: WordStates) -> Iterator[Link]:
         count = len(reading.figure_words)

@@ -1,6 +1,5 @@
 """The encoder and the head together, and their files."""
 
-import shutil
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Self
@@ -17,7 +16,7 @@ from keste.extraction.linker.config import LinkerConfig
 from keste.extraction.linker.encoder import WindowEncoder
 from keste.extraction.linker.head import Head, WordStates
 from keste.extraction.linker.reading import Reading, read
-from keste.extraction.pretrained import loading
+from keste.extraction.pretrained import loading, save_adapter
 
 _CONFIG = TypeAdapter(LinkerConfig)
 
@@ -42,10 +41,16 @@ class LinkerNetwork(nn.Module):
     @classmethod
     def load(cls, folder: Path) -> Self:
         """A trained linker, ready to predict, with its adapter merged into the encoder's weights."""
+        network, adapted = cls.load_adapted(folder)
+        adapted.merge_and_unload()
+        return network
+
+    @classmethod
+    def load_adapted(cls, folder: Path, *, is_trainable: bool = False) -> tuple[Self, PeftModel]:
         network = cls(_CONFIG.validate_json((folder / "linker.json").read_bytes()))
-        PeftModel.from_pretrained(network._base, folder, torch_device="cpu").merge_and_unload()
+        adapted = PeftModel.from_pretrained(network._base, folder, is_trainable=is_trainable, torch_device="cpu")
         network.head.load_state_dict(load_file(folder / "head.safetensors"))
-        return network.eval()
+        return network.eval(), adapted
 
     def add_adapter(self) -> PeftModel:
         """Put a new LoRA adapter on every projection above the frozen layers, and freeze the rest of the encoder."""
@@ -60,16 +65,10 @@ class LinkerNetwork(nn.Module):
         return adapted
 
     def save(self, adapted: PeftModel, folder: Path) -> None:
-        adapted.save_pretrained(str(folder), save_embedding_layers=False)
-        (folder / "README.md").unlink()  # peft's empty form for a model card
-        save_file(
-            {name: weights.half() for name, weights in self.head.state_dict().items()}, folder / "head.safetensors"
-        )
+        folder.mkdir(parents=True, exist_ok=True)
+        save_file({name: w.half() for name, w in self.head.state_dict().items()}, folder / "head.safetensors")
         (folder / "linker.json").write_bytes(_CONFIG.dump_json(self.config, indent=2) + b"\n")
-        for weights in folder.glob(
-            "*.safetensors"
-        ):  # safetensors makes them private, and a worker may be another user.
-            shutil.copymode(folder / "linker.json", weights)
+        save_adapter(adapted, folder)
 
     def read(self, document: Document, sentences: Sequence[Sentence]) -> Reading:
         return read(document, sentences, self.tokenizer, self.config)

@@ -24,7 +24,8 @@ _MARKS = re.compile(rf" \((?:{_MARK})(?:, (?:{_MARK}))?\)$")
 _UNIT_START = re.compile(r"^|[(,] ?| ")
 _SURE_UNITS = ("KZT", "USD", "EUR", "RUB", "%")
 _SIGN_BOUNDS = {">": "over", "≥": "over", "<": "under", "≤": "under"}
-_SIGN_DIRECTIONS = {"+": "up", "-": "down", "−": "down"}
+_WAYS: tuple[Literal["up", "down"], ...] = ("up", "down")
+_SIGN_DIRECTIONS: dict[str, Literal["up", "down"]] = {"+": "up", "-": "down", "−": "down"}
 _NOT_GIVEN = ("n/a", "null", "none", "белгісіз", "көрсетілмеген", "дерек жоқ")
 _NUMBERING = ("№", "#", "Р/с", "No")
 _MOST_WORDS_BESIDE_FIGURE = 3
@@ -42,7 +43,7 @@ class Claim:
     years: frozenset[int] = frozenset()
     iso: str | None = None
     bound: str | None = None
-    direction: str | None = None
+    direction: Literal["up", "down"] | None = None
 
 
 def read_claim(cell: str, header: str, published: date | None) -> Claim:
@@ -67,7 +68,7 @@ def read_claim(cell: str, header: str, published: date | None) -> Claim:
         header_years, iso = _time_in(header, published)
         bound = _SIGN_BOUNDS.get(text[0]) or figures[0].bound
         direction = _SIGN_DIRECTIONS.get(text[0]) or next(
-            (way for way in ("up", "down") if MARKS[way] in marked[len(text) :]), None
+            (way for way in _WAYS if MARKS[way] in marked[len(text) :]), None
         )
         return Claim("figure", text, header, words, readings, years or header_years, iso, bound, direction)
     if periods and len(telling) <= 2 and not figures:

@@ -41,14 +41,14 @@ def ground_words(evidence: Evidence, claim: Claim, near: int) -> Range | None:
     mentions = [
         [
             mention
-            for mention in _around(evidence.mentions(word), near)
+            for mention in mentions_around(evidence.mentions(word), near)
             if is_negative(mention.text) == is_negative(word)
         ]
         for word in telling_words(claim.words)
     ]
     for digits in re.findall(r"\d+", claim.text) if not has_figures else ():
         found = re.finditer(rf"(?<!\d){digits}(?!\d)", evidence.document.text)
-        mentions.append(_around([Word(*match.span(), digits) for match in found], near))
+        mentions.append(mentions_around([Word(*match.span(), digits) for match in found], near))
     if not mentions or not all(mentions):
         return None
     rarest = min(mentions, key=len)
@@ -58,7 +58,7 @@ def ground_words(evidence: Evidence, claim: Claim, near: int) -> Range | None:
     return min(word.start for word in together), max(word.end for word in together)
 
 
-def _around(mentions: Sequence[Word], near: int) -> list[Word]:
+def mentions_around(mentions: Sequence[Word], near: int) -> list[Word]:
     at = bisect_left(mentions, near, key=lambda word: word.start)
     return list(mentions[max(0, at - 10) : at + 10])
 

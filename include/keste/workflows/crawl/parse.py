@@ -8,7 +8,8 @@ from collections.abc import Sequence
 from yarl import URL
 
 from keste.batching import batched
-from keste.corpus.identity import digest, key_at_source
+from keste.caching import digest
+from keste.corpus.identity import key_at_source
 from keste.crawl.parsing.article import read_article
 from keste.crawl.parsing.page import PARSER_VERSION
 from keste.crawl.sources import Source

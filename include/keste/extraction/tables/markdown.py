@@ -8,6 +8,7 @@ from dataclasses import dataclass
 _SPECIAL = re.compile(r"[\\|`*_\[\]<&~]")
 _CELL = re.compile(r"(?:\\.|[^\\|]|\\$)*+")
 _ESCAPE_OR_MARKUP = re.compile(r"\\([!-/:-@\[-`{-~])|(<br ?/?>)|(&#?\w+;)|\*\*|__|`")
+_LINE_BREAK = re.compile(r"\r\n?|\n")
 _RULE = re.compile(r":?[-–—]+:?")
 
 
@@ -17,6 +18,7 @@ class MarkdownTable:
 
     columns: tuple[str, ...]
     rows: tuple[tuple[str, ...], ...]
+    title: str | None = None
 
 
 def escape(text: str) -> str:
@@ -32,17 +34,30 @@ def table_lines(columns: Sequence[str], rows: Iterable[Sequence[str]]) -> Iterab
 
 def parse_tables(markdown: str) -> list[MarkdownTable]:
     """Every table in the text: a header, a rule, and the rows down to the first line with no `|`."""
-    lines = [_cells(line) if "|" in line else None for line in re.split(r"\r\n?|\n", markdown)]
+    texts = _LINE_BREAK.split(markdown)
+    lines = [_cells(line) if "|" in line else None for line in texts]
     tables, at = [], 0
     while at < len(lines) - 1:
         header, rule = lines[at], lines[at + 1]
         at += 1
         if header and rule and all(map(_RULE.fullmatch, rule)):
-            rows = []
+            rows, title = [], _title(texts[max(0, at - 3) : at - 1])
             while (at := at + 1) < len(lines) and (row := lines[at]):
                 rows.append(row)
-            tables.append(MarkdownTable(header, tuple(rows)))
+            tables.append(MarkdownTable(header, tuple(rows), title))
     return tables
+
+
+def parse_rows(markdown: str) -> list[tuple[str, ...]]:
+    """The cells of every line that has any, whether or not a header stands above it."""
+    rows = (_cells(line) for line in _LINE_BREAK.split(markdown) if "|" in line)
+    return [row for row in rows if not all(re.fullmatch(r":?-{2,}:?", cell) for cell in row)]
+
+
+def _title(above: Sequence[str]) -> str | None:
+    """A heading just above the table."""
+    heading = re.fullmatch(r"#+ (.+)", next((line.strip() for line in reversed(above) if line.strip()), ""))
+    return _ESCAPE_OR_MARKUP.sub(_unescaped, heading[1]).strip() if heading else None
 
 
 def _line(cells: Iterable[str]) -> str:

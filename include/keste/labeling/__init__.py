@@ -1,0 +1,1 @@
+"""Labels: sampling, Text-Tuple-Table, reviewers' corrections, splits and cards."""

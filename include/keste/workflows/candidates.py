@@ -1,0 +1,27 @@
+"""A model that does not serve yet, beside the one that does."""
+
+from dataclasses import replace
+from pathlib import Path
+
+from keste.extraction.generative.schema import Schema
+from keste.extraction.generative.setup import AdapterCard, Generation, Generator
+from keste.extraction.recipe import Recipe
+from keste.store.models import find_models
+from keste.store.store import Store
+from keste.workflows.serving import model_folder, serving_recipe
+
+
+def rivals(store: Store, candidate: str | Path, schema: Schema | None) -> tuple[Recipe, Recipe]:
+    """The candidate is a model's id or a folder. Where no adapter serves, its rival is its own base model."""
+    with store.database.reading() as connection:
+        found = find_models(connection, id=str(candidate))
+    folder = model_folder(store, found[0]) if found else Path(candidate).expanduser()
+    if not (folder / "keste.json").exists():
+        return Recipe(weights=folder), serving_recipe(store, "extractive", schema)
+    card, adapted = AdapterCard.load(folder), Generator.adapted(folder)
+    serving = serving_recipe(store, "generative", schema or card.table_schema, card.regime)
+    assert serving.generation
+    rival = serving.generation.generator(card.regime)
+    rival = rival if rival.adapter else Generator(card.base_model, card.revision)
+    own, other = (replace(serving, generation=Generation(serving.generation.schema, g, g)) for g in (adapted, rival))
+    return own, other

@@ -1,0 +1,1 @@
+"""Retrain a model: check the data and the device, train, evaluate against the serving model, and promote."""

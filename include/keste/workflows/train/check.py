@@ -1,0 +1,116 @@
+"""The first step: refuse, before any long work, a run that could not end well."""
+
+import logging
+from dataclasses import replace
+
+from keste import sample
+from keste.corpus.overlap import HeldOut
+from keste.errors import InputError
+from keste.extraction.generative.backends.loading import load_config
+from keste.extraction.generative.schema import Schema
+from keste.extraction.generative.setup import DEFAULT_MODEL, Generator
+from keste.extraction.linker.config import LinkerConfig
+from keste.extraction.pretrained import best_device, pinned_revision
+from keste.settings import whole_number
+from keste.store.models import Model, serving_model
+from keste.store.store import Store
+from keste.training.hardware import check_hardware
+from keste.training.job import Job, JobSettings, code_version
+from keste.training.presets import SMOKE_MODEL, generative_preset, linker_preset
+from keste.types.example import Example
+from keste.workflows.datasets import SAMPLE, Benchmark, load_examples, named_benchmark, put_examples
+from keste.workflows.evaluate import predictions_of
+from keste.workflows.handover import put
+from keste.workflows.serving import slot_of
+from keste.workflows.train import data
+from keste.workflows.train.plan import Form, Plan
+from keste.workflows.train.recipes import recipe_with
+
+log = logging.getLogger(__name__)
+
+
+def check(store: Store, run_id: str, form: Form) -> str:
+    """Returns the key of the plan."""
+    dataset = named_benchmark(store, form.dataset)
+    usable = data.usable_examples(load_examples(store, dataset.key), form, dataset.schema)
+    training, validation = data.divide(usable, form)
+    slot = slot_of(form.target, dataset.schema)
+    with store.database.reading() as connection:
+        rival = serving_model(connection, slot)
+    settings = _linker(form, rival) if form.target == "linker" else _generative(form, len(training))
+    settings = replace(settings, schedule=replace(settings.schedule, epochs=form.epochs or settings.schedule.epochs))
+
+    benchmark, examples = _benchmark(store, form, dataset.schema, validation)
+    if form.benchmark:
+        whole = HeldOut(example.article for example in load_examples(store, named_benchmark(store, form.benchmark).key))
+        data.check_apart(store, benchmark.name, whole, usable, settings.start)
+    with store.database.reading() as connection:
+        held_out = HeldOut(example.article for example in (*examples, *validation))
+        rehearsed = data.to_rehearse(connection, form, training, held_out) if settings.start else []
+    job = Job(settings, training, validation, rehearsed, dataset.schema)
+    rival_id, bar = rival.id if rival else None, _bar(form, training)
+    plan = Plan(run_id, form, slot, job.name, "", settings, dataset.schema, benchmark, rival_id, bar)
+    before = predictions_of(store, benchmark.key, recipe_with(store, plan, plan.rival), "the serving model")
+    if form.benchmark:
+        data.check_independent(benchmark.name, examples, before)
+    log.info(
+        "Model %s: %s on %d articles of %s, on the %s. It will be measured on %d of %s.",
+        *(plan.model, slot, len(training), form.dataset, best_device().type, len(examples), benchmark.name),
+    )
+    return put(store, replace(plan, job=put(store, job, Job)), Plan)
+
+
+def _linker(form: Form, rival: Model | None) -> JobSettings:
+    if form.preset == "paper":
+        raise InputError("the preset `paper` is for the generative targets, static and dynamic")
+    schedule = linker_preset(form.preset, is_new=bool(form.base_model))
+    bundled = LinkerConfig()
+    base = (rival.base_model, rival.revision) if rival else (bundled.base_model, bundled.base_revision)
+    if form.base_model:
+        base = form.base_model, pinned_revision(form.base_model)
+        config = load_config(Generator(*base))
+        if "roberta" not in config.model_type or config.num_hidden_layers < bundled.layers:
+            raise InputError(f"a linker needs an encoder like XLM-R, of {bundled.layers} layers or more")
+    start = None if form.base_model else rival.id if rival else "bundled"
+    return JobSettings("linker", form.preset, *base, schedule, None, start, form.reviewed_only, code=code_version())
+
+
+def _generative(form: Form, examples: int) -> JobSettings:
+    name = form.base_model or (SMOKE_MODEL if form.preset == "smoke" else DEFAULT_MODEL)
+    base = Generator(name, pinned_revision(name))
+    config, processes = load_config(base), whole_number("KESTE_TRAIN_PROCESSES", 1)
+    schedule, lora = generative_preset(form.preset, config.get_text_config().hidden_size, examples)
+    lora = check_hardware(name, config, lora, processes)
+    return JobSettings(
+        form.target,
+        form.preset,
+        name,
+        base.revision,
+        schedule,
+        lora,
+        None,
+        form.reviewed_only,
+        processes,
+        code_version(),
+    )
+
+
+def _benchmark(store: Store, form: Form, schema: Schema, validation: list[Example]) -> tuple[Benchmark, list[Example]]:
+    if form.benchmark or (not validation and schema.has_papers_columns):
+        benchmark = named_benchmark(store, form.benchmark or SAMPLE)
+        examples = load_examples(store, benchmark.key)
+    elif validation:
+        benchmark, examples = Benchmark(f"the held-out part of {form.dataset}", "", schema), validation
+    else:
+        raise InputError(f"{form.dataset} is too small to hold a part out: name a benchmark")
+    if (benchmark.schema.headers, benchmark.schema.language) != (schema.headers, schema.language):
+        raise InputError(f"the benchmark {benchmark.name} has another schema than {form.dataset}")
+    examples = data.few(examples) if form.preset == "smoke" else examples
+    return replace(benchmark, key=put_examples(store, examples)), examples
+
+
+def _bar(form: Form, training: list[Example]) -> str | None:
+    if form.preset == "smoke":
+        return "it is from a smoke run"
+    is_sample = form.dataset == SAMPLE or all(example.article.source == sample.SOURCE for example in training)
+    return "it was trained on the sample" if is_sample else None

@@ -1,0 +1,32 @@
+"""The fields of `keste_train`, which `keste_label` also has, for the training that it starts."""
+
+from airflow.sdk import Param
+
+from keste.training.presets import PRESETS, TARGETS
+
+_OPTIONAL = ["string", "null"]
+
+TRAINING_FIELDS = {
+    "target": Param(
+        "linker",
+        enum=list(TARGETS),
+        title="What to train",
+        description="The linker, or the generative engine's adapter for one regime.",
+    ),
+    "benchmark": Param(
+        None,
+        type=_OPTIONAL,
+        title="Benchmark",
+        description="Promotion needs a registered one. Empty means a held-out part of the dataset.",
+    ),
+    "preset": Param("default", enum=list(PRESETS), title="Preset", description="`smoke` ends in minutes on a CPU."),
+    "base_model": Param(
+        None,
+        type=_OPTIONAL,
+        title="Base model",
+        description="On Hugging Face, or a folder. Empty means Qwen/Qwen3.5-4B, or the serving linker.",
+    ),
+    "epochs": Param(None, type=["integer", "null"], minimum=1, title="Epochs", description="Empty means the preset's."),
+    "reviewed_only": Param(False, type="boolean", title="Only what people have reviewed"),
+    "approval": Param(False, type="boolean", title="Wait for approval before promoting"),
+}
