@@ -99,7 +99,7 @@ def test_an_analyst_goes_from_a_run_to_a_cells_source(evaluated, page):
         frame.get_by_role("link", name="Original").click()
     original.value.wait_for_url("**/version")
 
-    frame.locator("tr", has_text="2,5 млрд теңге").first.get_by_role("link", name="Correct").click()
+    frame.locator("tr", has_text="2,5 млрд теңге").first.get_by_role("link", name="Edit").click()
     expect(frame.locator("#rows .current")).to_contain_text("2,5 млрд теңге")
     page.keyboard.press("/")
     expect(frame.locator(".text")).to_be_focused()

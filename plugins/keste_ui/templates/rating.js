@@ -20,4 +20,4 @@ rating?.addEventListener("submit", async (event) => {
   fault ? say(fault, "bad") : location.reload();
 });
 
-rating?.querySelector("[autofocus]").focus();
+rating?.querySelector("input").focus({ preventScroll: true });

@@ -7,7 +7,6 @@ from keste import sample
 from keste.corpus.overlap import HeldOut
 from keste.errors import InputError
 from keste.extraction.generative.backends.loading import load_config
-from keste.extraction.generative.schema import Schema
 from keste.extraction.generative.setup import DEFAULT_MODEL, Generator
 from keste.extraction.linker.config import LinkerConfig
 from keste.extraction.pretrained import best_device, pinned_revision
@@ -32,7 +31,8 @@ log = logging.getLogger(__name__)
 def check(store: Store, run_id: str, form: Form) -> str:
     """Returns the key of the plan."""
     dataset = named_benchmark(store, form.dataset)
-    usable = data.usable_examples(load_examples(store, dataset.key), form, dataset.schema)
+    labelled = load_examples(store, dataset.key)
+    usable = data.usable_examples(labelled, form, dataset.schema)
     training, validation = data.divide(usable, form)
     slot = slot_of(form.target, dataset.schema)
     with store.database.reading() as connection:
@@ -40,14 +40,16 @@ def check(store: Store, run_id: str, form: Form) -> str:
     settings = _linker(form, rival) if form.target == "linker" else _generative(form, len(training))
     settings = replace(settings, schedule=replace(settings.schedule, epochs=form.epochs or settings.schedule.epochs))
 
-    benchmark, examples = _benchmark(store, form, dataset.schema, validation)
+    job = Job(settings, training, validation, [], dataset.schema)
+    benchmark, examples = _benchmark(store, form, job)
     if form.benchmark:
-        whole = HeldOut(example.article for example in load_examples(store, named_benchmark(store, form.benchmark).key))
-        data.check_apart(store, benchmark.name, whole, usable, settings.start)
-    with store.database.reading() as connection:
-        held_out = HeldOut(example.article for example in (*examples, *validation))
-        rehearsed = data.to_rehearse(connection, form, training, held_out) if settings.start else []
-    job = Job(settings, training, validation, rehearsed, dataset.schema)
+        data.check_apart(
+            store, benchmark.name, HeldOut(example.article for example in examples), usable, settings.start
+        )
+    if settings.start:
+        job = replace(job, rehearsed=data.to_rehearse(store, form, len(training), [*labelled, *examples]))
+    examples = data.few(examples) if form.preset == "smoke" else examples
+    benchmark = replace(benchmark, key=put_examples(store, examples))
     rival_id, bar = rival.id if rival else None, _bar(form, training)
     plan = Plan(run_id, form, slot, job.name, "", settings, dataset.schema, benchmark, rival_id, bar)
     before = predictions_of(store, benchmark.key, recipe_with(store, plan, plan.rival), "the serving model")
@@ -95,18 +97,22 @@ def _generative(form: Form, examples: int) -> JobSettings:
     )
 
 
-def _benchmark(store: Store, form: Form, schema: Schema, validation: list[Example]) -> tuple[Benchmark, list[Example]]:
-    if form.benchmark or (not validation and schema.has_papers_columns):
-        benchmark = named_benchmark(store, form.benchmark or SAMPLE)
+def _benchmark(store: Store, form: Form, job: Job) -> tuple[Benchmark, list[Example]]:
+    """With none named: the held-out part or, where the dataset is too small for one, what it lacks of the sample."""
+    schema = job.schema
+    if form.benchmark:
+        benchmark = named_benchmark(store, form.benchmark)
         examples = load_examples(store, benchmark.key)
-    elif validation:
-        benchmark, examples = Benchmark(f"the held-out part of {form.dataset}", "", schema), validation
+    elif job.validation or not schema.has_papers_columns:
+        benchmark, examples = Benchmark(f"the held-out part of {form.dataset}", "", schema), job.validation
     else:
+        benchmark, learned = named_benchmark(store, SAMPLE), HeldOut(example.article for example in job.training)
+        examples = [each for each in load_examples(store, benchmark.key) if not learned.original_of(each.article)]
+    if not examples:
         raise InputError(f"{form.dataset} is too small to hold a part out: name a benchmark")
     if (benchmark.schema.headers, benchmark.schema.language) != (schema.headers, schema.language):
         raise InputError(f"the benchmark {benchmark.name} has another schema than {form.dataset}")
-    examples = data.few(examples) if form.preset == "smoke" else examples
-    return replace(benchmark, key=put_examples(store, examples)), examples
+    return benchmark, examples
 
 
 def _bar(form: Form, training: list[Example]) -> str | None:

@@ -2,8 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-
-from sqlalchemy import Connection
+from itertools import islice
 
 from keste.caching import digest
 from keste.corpus.overlap import HeldOut
@@ -19,7 +18,7 @@ from keste.training.pairs import has_labels_for
 from keste.training.presets import SMOKE_EXAMPLES
 from keste.types.article import Article
 from keste.types.example import Example, Prediction
-from keste.workflows.datasets import load_examples
+from keste.workflows.datasets import benchmark_articles, load_examples
 from keste.workflows.train.plan import Form
 
 _HELD_OUT = 10  # one in so many
@@ -69,13 +68,18 @@ def few(examples: Sequence[Example]) -> list[Example]:
     return sorted(examples, key=lambda e: (not (e.article.facts or e.tables), len(e.article.text)))[:SMOKE_EXAMPLES]
 
 
-def to_rehearse(connection: Connection, form: Form, labelled: Sequence[Example], held_out: HeldOut) -> list[Article]:
-    """The user's own stored articles, since the text that the linker was trained on cannot ship. Then Keste's own."""
-    count = 1 if form.preset == "smoke" else max(_FEWEST_REHEARSED, _REHEARSED_AND_LABELLED - len(labelled))
-    corrected = HeldOut(example.article for example in labelled)
-    stored = [each.article for each in articles_with_facts(connection, 2 * count + len(labelled))]
+def to_rehearse(store: Store, form: Form, labelled: int, taken: Sequence[Example]) -> list[Article]:
+    """The user's own stored articles, since the text that the linker was trained on cannot ship. Then Keste's own.
+
+    None is in this run's dataset, or in any benchmark.
+    """
+    count = 1 if form.preset == "smoke" else max(_FEWEST_REHEARSED, _REHEARSED_AND_LABELLED - labelled)
+    barred = HeldOut(example.article for example in taken), benchmark_articles(store)
+    with store.database.reading() as connection:
+        stored = [each.article for each in articles_with_facts(connection, 2 * count + len(taken))]
     written = [each for each in read_articles(WRITTEN_ARTICLES) if isinstance(each, Article)]
-    return [a for a in stored + written if not (held_out.original_of(a) or corrected.original_of(a))][:count]
+    free = (article for article in stored + written if not any(each.original_of(article) for each in barred))
+    return list(islice(free, count))
 
 
 def check_apart(store: Store, name: str, benchmark: HeldOut, training: Sequence[Example], start: str | None) -> None:
