@@ -9,7 +9,7 @@ from transformers import Trainer, TrainingArguments
 from benchmarks.language_models import ON_GPU, load_model, random_tokens, timed
 from keste.training.generative import add_adapter, plan_phase
 from keste.training.generative_loss import GenerativeLoss, Tokens
-from keste.training.hardware import check_hardware, tokens_at_once
+from keste.training.hardware import fit_to_memory
 from keste.training.loop import Watch, fit
 from keste.training.presets import PAPER
 
@@ -55,9 +55,7 @@ def own(phase, lora):
 
 
 def main():
-    config = load_model().config
-    lora = check_hardware("the model", config, replace(LORA, recomputes=False), 1)
-    most_tokens = tokens_at_once(config, lora)
+    lora, most_tokens = fit_to_memory(load_model().config, replace(LORA, recomputes=False), longest=1000, processes=1)
     for name, (prompt, answer, batch, steps) in SIZES.items():
         examples = list(map(Tokens, random_tokens(batch * steps, prompt), random_tokens(batch * steps, answer)))
         phase = plan_phase(examples, [], replace(PAPER[0], batch_size=batch, epochs=1), most_tokens)

@@ -87,8 +87,11 @@ def correct_and_audit(airflow, page):
     expect(second).to_contain_text("rejected")
     expect(first).to_contain_text("changed")
     frame.locator("[name=header]").first.fill("Жаңа атау")
-    page.keyboard.press("Enter")
+    page.keyboard.press("Tab")
     expect(frame.locator("#history")).to_contain_text("→ Жаңа атау")
+    page.keyboard.type("draw")  # They would be commands if the save had taken the focus away.
+    page.keyboard.press("Enter")
+    expect(frame.locator("#history")).to_contain_text("→ draw")
     heading = frame.locator("h2").inner_text()
     page.keyboard.press("d")
     expect(frame.locator("h2")).not_to_have_text(heading)

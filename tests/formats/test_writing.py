@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from keste.extraction.tables.cells import fact_cells
-from keste.extraction.tables.markdown import MarkdownTable, parse_tables, table_lines
+from keste.extraction.tables.markdown import MarkdownTable, loose_tables, parse_tables, table_lines
 from keste.extraction.tables.static import static_table
 from keste.formats.extractions import WRITERS, Extracted
 from keste.formats.jsonl import read_extraction
@@ -58,6 +58,7 @@ def test_jsonl_has_one_line_an_article_and_reads_back(result):
         "tables": [],
         "removed": [],
         "repeats": [],
+        "failures": [],
         "error": "the text is empty",
     }
 
@@ -89,3 +90,13 @@ def test_html_shows_markup_as_text_and_lights_up_a_source(result, page, tmp_path
     assert page.locator(".text .lit").all_inner_texts() == ["2,5 млрд теңге"]
     assert "<script>" in page.inner_text(".text")
     assert (page.title(), page.inner_text("h2"), page.locator("a").count()) == ("Keste tables", "<b>Жол</b>", 0)
+
+
+@given(
+    st.lists(st.lists(st.text("аб|*\\ 1", min_size=1).map("x{}x".format), min_size=2, max_size=2), min_size=1),
+    st.booleans(),
+)
+def test_a_loosely_written_table_loses_no_row(rows, has_rule):
+    header, rule, *lines = table_lines(rows[0], rows[1:])
+    (found,) = loose_tables("\n\n".join([header, *[rule] * has_rule, *lines]))
+    assert [found.columns, *found.rows] == [tuple(" ".join(cell.split()) for cell in row) for row in rows]

@@ -70,6 +70,7 @@ def test_a_row_becomes_a_traced_fact():
         (["Дерек жоқ", "Дерек жоқ.", ALMATY, ALMATY.replace("Мектеп", "мектептер"), ALMATY], [ALMATY]),
         ([f"{ALMATY}\n{ASTANA}"] * 2 + [ALMATY] * 3, [ALMATY]),
         ([ALMATY.replace("Мектеп салынды", "Аурухана жабылды").replace("Алматы", "Тараз"), *[ALMATY] * 4], [ALMATY]),
+        ([ALMATY.replace("Алматы", "Астана"), ALMATY.replace("5", "5 (жоспар)"), *[ALMATY] * 3], [ALMATY]),
         (["Кешіріңіз", "| a | b |", "Сәлем", ALMATY, ALMATY], [ALMATY]),
     ],
 )
@@ -219,3 +220,42 @@ def test_a_bad_schema_is_refused_with_the_cause(tmp_path, text, cause):
     (tmp_path / "own.toml").write_text(text)
     with pytest.raises(InputError, match=re.escape(cause)):
         load_schema(tmp_path / "own.toml")
+
+
+@pytest.mark.parametrize(
+    ("answer", "kept", "faults"),
+    [
+        (f"| {' | '.join(NEWS.headers)} |\n|---|---|---|---|---|\n\n{ALMATY}\n\n{ASTANA}", [ALMATY, ASTANA], 0),
+        (f"Міне:\n```\n{ALMATY}\n| - | - | - | - | - |\n{ASTANA}\n```", [ALMATY, ASTANA], 0),
+        (f"{ALMATY}\n| Білім | Мектеп салынды | 7 |", [ALMATY], 5),
+        ("Дерек жоқ. Мәтінде сан кездеспейді.", [], 0),
+        (ALMATY.replace("5", "5 (жоспар)") + "\n" + ASTANA.replace("7", "7 (кему)"), [ALMATY, ASTANA], 0),
+        ("| Білім | Алматыда 7 мектеп салынды | - | - | - |", [], 0),
+        ("| Білім | Алматыда 5 мектеп салынды | - | - | - |", ["| Білім | Алматыда 5 мектеп салынды | - | - | - |"], 0),
+    ],
+)
+def test_static_answers_as_models_write_them(answer, kept, faults):
+    result, _ = extract(SCHOOLS, answer)
+    assert (rows(result), count_failures(result.failures).total(), len(result.facts)) == (kept, faults, len(kept))
+
+
+@pytest.mark.parametrize("joint", ["\n", "\n\n"])
+@pytest.mark.parametrize("rule", ["|---|---|\n", ""])
+def test_tables_that_only_their_titles_tell_apart_stay_apart(joint, rule):
+    written = [("Салынған мектептер", "Алматы", 15), ("Жабылған ауруханалар", "Астана", 7)]
+    answer = joint.join(f"### {title}\n| Қала | Саны |\n{rule}| {city} | {count} |" for title, city, count in written)
+    result, _ = extract("Алматыда 15 мектеп салынды. Астанада 7 аурухана жабылды.", answer, "dynamic")
+    assert [(table.title, table.rows) for table in result.tables] == [(t, ((c, str(n)),)) for t, c, n in written]
+
+
+def test_a_column_of_units_joins_its_numbers_and_a_verb_may_change_its_form():
+    answer = "| Не | Мәні | Бірлігі |\n|---|---|---|\n| Экспорт өсті | 8,5 | % |\n| Экспорт | 25 | млн тонна |"
+    result, _ = extract("Экспорт 8,5%-ға өсіп, 25 млн тоннаға жетті.", answer, "dynamic")
+    assert rows(result) == ["| Экспорт өсті | 8,5 % |", "| Экспорт | 25 млн тонна |"]
+
+
+def test_names_that_the_text_lacks_or_does_not_join_are_removed():
+    assert extract(SCHOOLS, "| Не | Шымкент |\n|---|---|\n| Мектеп | 5 |", "dynamic")[0].tables == ()
+    text, row = "Әкім жиын өткізді. Полиция ұрыны тұтқындады.", "| Құқық | Полиция {} тұтқындады | - | - | - |"
+    found = [extract(f"{text} Бұл 2020 жылы болды.", row.format(whom))[0] for whom in ("әкімді", "ұрыны")]
+    assert [(len(each.facts), len(each.removed)) for each in found] == [(0, 1), (1, 0)]

@@ -9,6 +9,7 @@ from keste.labeling.edits import Edit
 from keste.store.facts import FactFilter
 from keste.types.article import Article
 from keste.types.fact import Span
+from keste.types.review import is_complete
 from keste.workflows.export import stored_facts, with_tables
 from keste.workflows.ingest import ingest
 from keste.workflows.remove import remove_article
@@ -100,6 +101,7 @@ def test_two_reviewers_cannot_overwrite_each_other(any_store):
         ({"action": "subject", "figure": "300"}, "select some words"),
         ({"action": "subject", "figure": "300", "selection": Span("пара", 0, 4)}, "select some words"),
         ({"action": "value", "figure": "300", "words": "Жиын"}, "cannot be read as a figure"),
+        ({"action": "value", "figure": "300", "words": "2,5"}, "the figure of another row"),
         ({"action": "status", "figure": "300", "text": "maybe"}, "must be one of"),
         ({"action": "accept", "figure": "Жиын"}, "no such fact"),
         ({"action": "header", "at": 0, "text": "Басқа"}, "only a dynamic table"),
@@ -110,3 +112,28 @@ def test_a_bad_edit_is_refused_and_nothing_is_kept(tabulated, fields, cause):
     with pytest.raises(InputError, match=cause):
         edit(tabulated, "news", **fields)
     assert desk_of(tabulated, "news").reviews == []
+
+
+def test_swapped_headers_stay_swapped(tabulated):
+    first, second, *rest = tables(tabulated)[1].columns
+    for column, text in ((0, "Уақытша"), (1, first), (0, second)):
+        edit(tabulated, "news", "header", at=1, column=column, text=text)
+    edit(tabulated, "news", "accept", "300")
+    assert (
+        tables(tabulated)[1].columns
+        == desk_of(tabulated, "news").extraction.tables[1].columns
+        == (second, first, *rest)
+    )
+
+
+def test_done_outlasts_a_new_title_and_can_be_taken_back(store):
+    ingest(store, [NEWS])
+    with pytest.raises(InputError, match="no tables yet"):
+        edit(store, "news", "done")
+    tabulate_all(store)
+    edit(store, "news", "done")
+    ingest(store, [replace(NEWS, title="Жаңа тақырып")])
+    tabulate_all(store)
+    assert is_complete(desk_of(store, "news").reviews)
+    edit(store, "news", "reopen")
+    assert (is_complete(desk_of(store, "news").reviews), len(published(store))) == (False, 2)

@@ -60,7 +60,12 @@ def test_from_articles_to_an_audited_dataset(any_store, tmp_path):
     assert {table.regime for table in examples["two"].layouts} == {"static", "dynamic"}
     assert (len(examples["two"].article.facts), examples["two"].origin.reviewers) == (1, ("first",))
     assert frozen(any_store, batch)[0] == dataset
-    assert len(usable_examples(list(examples.values()), Form(), NEWS)) == 13
+    assert (len(usable_examples(list(examples.values()), Form(), NEWS)), label_all(any_store)) == (13, batch)
+
+    assert main(["datasets", "export", dataset.name, "-o", str(tmp_path / "again.csv")]) == 0
+    assert main(["datasets", "import", str(tmp_path / "again.csv"), "--training"]) == 0
+    again = load_examples(any_store, named_dataset(any_store, "again").object)
+    assert [(e.split, e.origin.reviewers) for e in again] == [(e.split, e.origin.reviewers) for e in examples.values()]
 
 
 def test_a_frozen_dataset_loads_with_hugging_face_datasets(store, tmp_path, monkeypatch):

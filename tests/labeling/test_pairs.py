@@ -68,3 +68,25 @@ def test_the_papers_unsupported_pairs_are_refused(store, capsys):
         pytest.skip("the paper's released pairs are not beside this checkout")
     imported(store, path)
     assert capsys.readouterr().err.count("its text does not support") >= 95
+
+
+def test_a_repeated_id_a_blank_table_and_a_wrong_number_refuse_only_their_records(store, tmp_path, capsys):
+    value = {"text": "2,5 млрд теңге", "start": 35, "end": 49, "number": 7}
+    labels = [
+        {"table": STATIC},
+        {"table": STATIC},
+        {"table": ""},
+        {"facts": [{"value": value, "subject": []}]},
+        {"table": "-"},
+    ]
+    records = ({"id": max(at, 1), "text": ROAD + " ." * at} | own for at, own in enumerate(labels))
+    _, examples = imported(store, write(tmp_path / "mixed.jsonl", *records))
+    causes = [line.rpartition(": ")[2][:15] for line in capsys.readouterr().err.splitlines()]
+    assert (len(examples), causes) == (2, ["an earlier reco", "its `table` is ", "a fact gives 7 "])
+
+
+def test_a_schemas_column_may_have_the_name_of_an_articles_field(store, tmp_path):
+    (tmp_path / "own.toml").write_text("language = 'en'\ncolumns = [{name = 'Title'}, {name = 'Date'}]")
+    (tmp_path / "films.csv").write_text("text,Title,Date\nDune opens on Friday.,Dune,Friday\n")
+    _, (example,) = imported(store, tmp_path / "films.csv", "--schema", tmp_path / "own.toml")
+    assert (example.tables[0].rows, example.article.title) == ((("Dune", "Friday"),), None)

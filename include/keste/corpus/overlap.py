@@ -1,4 +1,4 @@
-"""Which articles are copies of those that must be held out. Unlike MinHash, it misses none, and finds excerpts too."""
+"""Which articles are copies of those that must be held out. Unlike MinHash, it is exact, and finds excerpts too."""
 
 import re
 from collections import Counter, defaultdict
@@ -8,6 +8,7 @@ from urllib.parse import parse_qsl, unquote, urlsplit
 from keste.types.article import TRACKING_PARAMETER, Article
 
 _RUN = 4  # words
+_MOST_HOLDERS = 100  # A run that is in more articles says nothing, and would make the time quadratic.
 _SHARED = 0.5  # of the shorter text's runs
 
 
@@ -15,18 +16,21 @@ class HeldOut:
     def __init__(self, articles: Iterable[Article]) -> None:
         self._articles = list(articles)
         self._by_address = {plain_address(each.url): each for each in self._articles if each.url}
-        self._sizes: list[int] = []
+        self._by_text = {each.text: each for each in self._articles}
         self._holders: dict[int, list[int]] = defaultdict(list)
         for number, article in enumerate(self._articles):
-            self._sizes.append(len(runs := _runs(article.text)))
-            for run in runs:
+            for run in _runs(article.text):
                 self._holders[run].append(number)
+        self._boilerplate = {run for run, holders in self._holders.items() if len(holders) > _MOST_HOLDERS}
+        self._sizes = Counter(
+            n for run, holders in self._holders.items() if run not in self._boilerplate for n in holders
+        )
 
     def original_of(self, article: Article) -> Article | None:
         """The held-out article that has the same address, or shares half of the shorter one's text."""
-        if article.url and (same := self._by_address.get(plain_address(article.url))):
+        if same := self._by_text.get(article.text) or self._by_address.get(plain_address(article.url or "")):
             return same
-        runs = _runs(article.text) if self._articles else set()
+        runs = _runs(article.text) - self._boilerplate if self._articles else set()
         shared = Counter(number for run in runs for number in self._holders.get(run, ()))
         found = (n for n, count in shared.most_common() if count >= _SHARED * min(len(runs), self._sizes[n]))
         return next((self._articles[number] for number in found), None)

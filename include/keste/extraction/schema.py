@@ -9,6 +9,7 @@ _SCHEMA = tomllib.loads((files("keste.extraction") / "schema.toml").read_text(en
 
 AND_OTHERS: str = _SCHEMA["and_others"]
 STATIC_COLUMNS: dict[str, str] = _SCHEMA["static"]
+COLUMN_MEANINGS: dict[str, str] = _SCHEMA["meanings"]
 OTHER_HEADERS: dict[str, tuple[str, ...]] = _SCHEMA["other_headers"]
 DYNAMIC_COLUMNS: dict[str, str] = _SCHEMA["dynamic"]
 MEASURE_NAMES = inverted(_SCHEMA["measures"])

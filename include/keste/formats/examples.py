@@ -14,7 +14,7 @@ from keste.errors import InputError
 from keste.extraction.generative.answers import in_schema_order
 from keste.extraction.generative.schema import NEWS, Schema, folded
 from keste.extraction.tables.markdown import parse_tables
-from keste.formats.articles import read_with_records, record_id
+from keste.formats.articles import read_with_records, record_id, to_article
 from keste.formats.labels import to_labelled, validated
 from keste.formats.records import Record, read_records
 from keste.types.article import Article, Refusal
@@ -37,6 +37,12 @@ def read_examples(path: str | Path, schema: Schema = NEWS) -> list[Example]:
 
 def read_each_example(path: str | Path, schema: Schema) -> Iterator[tuple[Record, Example | Refusal]]:
     for record, article in read_with_records([path], any_language=not schema.is_kazakh):
+        row = {str(header): cell for header, cell in record.cells if schema.place_of(str(header)) is not None}
+        if row and not schema.has_papers_columns and "table" not in record.fields:
+            # A spreadsheet with the schema's own columns. One of them may be called `Date` or `Тақырып`.
+            record = record.without({header.strip().lower() for header in row})
+            record.fields["table"] = row
+            article = to_article(record, any_language=not schema.is_kazakh)
         try:
             yield record, article if isinstance(article, Refusal) else _example(record, article, schema)
         except InputError as error:
@@ -75,8 +81,6 @@ def read_predictions(path: str | Path) -> list[Prediction]:
 
 def _example(record: Record, article: Article, schema: Schema) -> Example:
     fields = record.fields | {name: _json_cell(record, name) for name in ("facts", "unscored") if name in record.fields}
-    if "table" not in fields and (row := {h: fields[folded(h)] for h in schema.headers if folded(h) in fields}):
-        fields["table"] = row  # A spreadsheet with a column for each of the schema's.
     record = Record(record.where, fields)
     # Excel's CSV has an apostrophe before a text that looks like a formula.
     article = (
@@ -87,7 +91,11 @@ def _example(record: Record, article: Article, schema: Schema) -> Example:
             raise InputError(f"{record.where}: a schema with its own columns needs a `table`")
         return Example(to_labelled(record, article))
     tables = _tables(record, schema)
-    if not tables and str(fields.get("table") or "").strip():
+    if not tables and folded(str(fields.get("table") or "")).lstrip("'") not in (
+        "",
+        EMPTY_CELL,
+        folded(schema.prompts.nothing),
+    ):
         raise InputError(f"{record.where}: `table` holds no Markdown table")
     labelled = to_labelled(Record(record.where, {"facts": ()}), article)
     return Example(labelled, tables, is_literal=not schema.has_papers_columns)

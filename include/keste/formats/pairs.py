@@ -12,10 +12,10 @@ from keste.formats.extractions import write_lines
 from keste.formats.jsonl import to_json
 from keste.formats.spreadsheets import Row, csv_lines, write_xlsx
 from keste.types.example import Example
-from keste.types.table import REGIMES, Table
+from keste.types.table import EMPTY_CELL, REGIMES, Table
 
 _DETAILS = ("url", "title", "published", "author", "abstract", "source", "category")
-_FIELDS = ("id", "text", "table", "regime", *_DETAILS, "split", "made_by", "reviewed_by", "facts", "unscored")
+_FIELDS = ("id", "text", "table", "regime", *_DETAILS, "split", "made_by", "reviewed_by", "review", "facts", "unscored")
 _EXCEL_CELL = 32_767
 
 _Pair = dict[str, object]
@@ -32,6 +32,7 @@ def pairs_of(examples: Iterable[Example]) -> Iterator[_Pair]:
                 *(article.id, article.text, _markdown(table for table in tables if table.regime == regime), regime),
                 *(value and str(value) for value in (getattr(article, name) for name in _DETAILS)),
                 *(example.split, example.origin.made_by, ", ".join(example.origin.reviewers) or None),
+                "full" if example.origin.is_reviewed else None,
                 *((article.facts, article.unscored) if has_facts else (None, None)),
             )
             yield dict(zip(_FIELDS, values, strict=True))
@@ -53,8 +54,12 @@ def write_folder(examples: Iterable[Example], folder: Path, card: str) -> None:
 
 
 def _markdown(tables: Iterable[Table]) -> str:
-    return "\n\n".join(
-        "\n".join([*([f"### {escape(t.title)}"] if t.title else []), *table_lines(t.columns, t.rows)]) for t in tables
+    return (
+        "\n\n".join(
+            "\n".join([*([f"### {escape(t.title)}"] if t.title else []), *table_lines(t.columns, t.rows)])
+            for t in tables
+        )
+        or EMPTY_CELL
     )
 
 

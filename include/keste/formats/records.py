@@ -6,7 +6,7 @@ import json
 import re
 import sys
 import zipfile
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -31,11 +31,17 @@ _NAMES = {alias: name for name, aliases in _ALIASES.items() for alias in aliases
 
 @dataclass(frozen=True)
 class Record:
-    """`fault` says why a line could not be read."""
+    """`fault` says why a line could not be read. `cells` are a spreadsheet's, under the headers that they had."""
 
     where: str
     fields: dict[str, object]
     fault: str | None = None
+    cells: tuple[tuple[object, object], ...] = ()
+
+    def without(self, headers: Collection[str]) -> "Record":
+        """As if the spreadsheet had no columns of these names, which are in lower case."""
+        kept = tuple(cell for cell in self.cells if str(cell[0]).strip().lower() not in headers)
+        return Record(self.where, _named(kept), cells=kept)
 
 
 def read_records(path: str | Path, wanted: Sequence[str] = ("text",)) -> Iterator[Record]:
@@ -175,4 +181,5 @@ def _table(name: str, rows: Iterable[Sequence[object]], wanted: Sequence[str]) -
                 f"{name}:{number}", {}, "the row has more cells than the header: put its text in quotation marks"
             )
         elif filled and list(row) != list(header):
-            yield Record(f"{name}:{number}", _named(zip(header, row, strict=False)))
+            cells = tuple(zip(header, row, strict=False))
+            yield Record(f"{name}:{number}", _named(cells), cells=cells)

@@ -1,4 +1,4 @@
-"""Lay reviewers' decisions over an extraction. Doing so twice changes nothing more."""
+"""Lay reviewers' decisions over an extraction as its engine made it."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
@@ -7,8 +7,8 @@ from keste.extraction.document import Document
 from keste.extraction.generative.schema import NEWS
 from keste.extraction.tables.layout import lay_out
 from keste.types.fact import Fact, Span
-from keste.types.review import Decision, Renaming, Review
-from keste.types.table import REGIMES, Extraction, Table
+from keste.types.review import Decision, Renaming, Review, is_complete
+from keste.types.table import REGIMES, Extraction, Source, Table
 
 
 def standing_decisions(reviews: Iterable[Review]) -> list[Decision]:
@@ -21,9 +21,10 @@ def standing_decisions(reviews: Iterable[Review]) -> list[Decision]:
 
 def corrected(document: Document, extraction: Extraction, reviews: Sequence[Review]) -> Extraction:
     decisions = standing_decisions(reviews)
-    is_complete = any(review.is_complete for review in reviews)
     undecided = (
-        [] if is_complete else [f for f in extraction.facts if not any(d.place.overlaps(f.place) for d in decisions)]
+        []
+        if is_complete(reviews)
+        else [f for f in extraction.facts if not any(d.place.overlaps(f.place) for d in decisions)]
     )
     decided = [decision.fact for decision in decisions if decision.fact and decision.action != "reject"]
     changed = with_facts(document, extraction, [*undecided, *decided])
@@ -53,8 +54,18 @@ def with_facts(document: Document, extraction: Extraction, facts: Iterable[Fact]
 
 
 def facts_in(table: Table, facts: Iterable[Fact]) -> list[Fact]:
-    starts = {start for row in table.sources for cell in row for start, _ in cell[:1]}
-    return [fact for fact in facts if fact.place.start in starts]
+    firsts = _first_sources(table)
+    return [
+        fact
+        for fact in facts
+        if (fact.place.start, fact.place.end) in firsts
+        or (not fact.value and any(start < fact.place.end and fact.place.start < end for start, end in firsts))
+    ]
+
+
+def _first_sources(table: Table) -> set[Source]:
+    """A figure's cell has the figure first."""
+    return {cell[0] for row in table.sources for cell in row if cell}
 
 
 def _dynamic(document: Document, extraction: Extraction, facts: Sequence[Fact]) -> Iterator[Table]:
@@ -84,8 +95,9 @@ def _has(facts: Iterable[Fact], place: Span | None) -> bool:
 
 
 def _renamed(table: Table, renaming: Renaming) -> Table:
-    starts = {start for row in table.sources for cell in row for start, _ in cell[:1]}
-    if table.regime != "dynamic" or starts.isdisjoint(place.start for place in renaming.places):
+    if table.regime != "dynamic" or _first_sources(table).isdisjoint(
+        (each.start, each.end) for each in renaming.places
+    ):
         return table
     if renaming.is_title:
         return replace(table, title=renaming.new)

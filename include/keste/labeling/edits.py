@@ -14,7 +14,7 @@ from keste.types.review import Decision, Renaming
 from keste.types.table import Table
 
 Action = Literal[
-    "accept", "reject", "unsure", "add", "take_other", "done", "header", "title",
+    "accept", "reject", "unsure", "add", "take_other", "done", "reopen", "header", "title",
     "value", "subject", "more_subject", "event", "period", "scope", "status", "kind", "sector",
 ]  # fmt: skip
 
@@ -45,12 +45,12 @@ class Editor:
         self.decisions: list[Decision] = []
         self._document, self._others = document, {fact.place.start: fact for fact in others}
         self._facts = {fact.place.start: fact for fact in (*facts, *filter(None, (each.fact for each in decided)))}
-        self._decided = {decision.place.start for decision in decided}
+        self._decided = {decision.place.start: decision.action for decision in decided}
 
     def apply(self, edit: Edit) -> None:
         for decision in list(self._decide(edit)):
             self.decisions.append(decision)
-            self._decided.add(decision.place.start)
+            self._decided[decision.place.start] = decision.action
             if decision.fact:
                 self._facts[decision.place.start] = decision.fact
 
@@ -61,6 +61,7 @@ class Editor:
             added = Fact(
                 self._value(edit.figure), (self._quotation(edit.selection),), sector=self._nearest_sector(edit)
             )
+            self._check_free(added.place)
             yield Decision("add", added.place, added)
         elif edit.action == "unsure" and edit.figure:
             yield Decision("unsure", self._quotation(edit.figure), self._facts.get(edit.figure.start))
@@ -71,8 +72,13 @@ class Editor:
         else:
             changed = self._changed(fact, edit)
             if not changed.place.overlaps(fact.place):
+                self._check_free(changed.place)
                 yield Decision("reject", fact.place, fact)
             yield Decision("change", changed.place, changed)
+
+    def _check_free(self, place: Span) -> None:
+        if any(fact.place.overlaps(place) and self._decided.get(at) != "reject" for at, fact in self._facts.items()):
+            raise InputError(f"«{place.text}» is the figure of another row: change that one, or reject it first")
 
     def _changed(self, fact: Fact, edit: Edit) -> Fact:
         if edit.action == "take_other":

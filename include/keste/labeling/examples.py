@@ -8,7 +8,7 @@ from keste.labeling.t3 import Integrated
 from keste.types.article import Article, LabelledArticle
 from keste.types.example import Example, Origin
 from keste.types.fact import Span
-from keste.types.review import Review
+from keste.types.review import Review, is_complete
 from keste.types.table import Extraction
 
 
@@ -32,7 +32,7 @@ def labelled_example(
         teacher,
         tuple(sorted({review.author for review in reviews})),
         tuple((each.place.start, each.place.end) for each in decisions if each.action != "unsure"),
-        is_reviewed=any(review.is_complete for review in reviews),
+        is_reviewed=is_complete(reviews),
     )
     labelled = LabelledArticle(**vars(article), facts=settled.facts, unscored=tuple(unscored))
     return Example(labelled, layouts=settled.tables, origin=origin)

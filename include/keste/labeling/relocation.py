@@ -17,9 +17,11 @@ class Relocation:
 
     def carried(self, review: Review) -> Review:
         """The new text may hold new facts, so the review is no longer complete."""
+        if self._old.article.text == self._new_text:  # Only its title or another detail has changed.
+            return review
         decisions = tuple(filter(None, map(self._decision, review.decisions)))
         renamings = (replace(r, places=tuple(filter(None, map(self._moved, r.places)))) for r in review.renamings)
-        return replace(review, decisions=decisions, renamings=tuple(renamings), is_complete=False)
+        return replace(review, decisions=decisions, renamings=tuple(renamings), is_complete=None)
 
     def _decision(self, decision: Decision) -> Decision | None:
         place, fact = self._moved(decision.place), decision.fact

@@ -27,6 +27,7 @@ class StoredArticle:
     extraction: str | None
     quarantine: str | None
     recipe: str
+    uncorrected: str | None
 
 
 def save_articles(connection: Connection, batch: Mapping[str, Article]) -> Counter[Outcome]:
@@ -42,6 +43,7 @@ def save_articles(connection: Connection, batch: Mapping[str, Article]) -> Count
             "stored_at": now,
             "recipe": "",
             "extraction": None,
+            "uncorrected": None,
             "quarantine": None,
         }
         for key, article in sorted(batch.items())  # One order, so that two writers cannot lock each other out.
@@ -115,4 +117,4 @@ def from_source(connection: Connection, column: ColumnElement[Any], source: str 
 
 def _stored(row: Row[Any]) -> StoredArticle:
     article = Article(**{name: getattr(row, name) for name in _FIELDS})
-    return StoredArticle(row.key, row.version, article, row.extraction, row.quarantine, row.recipe)
+    return StoredArticle(row.key, row.version, article, row.extraction, row.quarantine, row.recipe, row.uncorrected)

@@ -46,7 +46,9 @@ class StoredFact:
 def claim_draft(connection: Connection, draft: Draft) -> bool:
     """The first half of publishing, which locks the article. False if it has changed since the draft was made."""
     is_same = (articles.c.key == draft.article_key) & (articles.c.version == draft.version)
-    if not connection.execute(update(articles).where(is_same).values(recipe=draft.recipe)).rowcount:
+    if not connection.execute(
+        update(articles).where(is_same).values(recipe=draft.recipe, uncorrected=draft.extraction)
+    ).rowcount:
         return False
     connection.execute(delete(drafts).filter_by(article_key=draft.article_key))
     return True

@@ -46,6 +46,7 @@ class Label:
 @dataclass(frozen=True)
 class Candidate:
     key: str
+    version: str
     group: str
     sector: str | None
     published: date | None
@@ -56,18 +57,16 @@ def candidates(connection: Connection, source: str | None, since: date | None, u
     """An article's sector is that of most of its facts or, with none, its category."""
     counted = select(facts.c.article_key, facts.c.sector).group_by(facts.c.article_key, facts.c.sector)
     sectors = dict(connection.execute(counted.order_by(func.count(), facts.c.sector)).all())
-    columns = (
-        articles.c.key,
-        signatures.c.group,
-        articles.c.category,
-        articles.c.published,
-        func.length(articles.c.text),
-    )
+    details = (articles.c.category, articles.c.published, func.length(articles.c.text))
+    columns = (articles.c.key, articles.c.version, signatures.c.group, *details)
     conditions = [from_source(connection, articles.c.source, source), articles.c.quarantine.is_(None)]
     conditions += [articles.c.published >= since] if since else []
     conditions += [articles.c.published <= until] if until else []
     rows = connection.execute(select(*columns).join(signatures).where(*conditions).order_by(articles.c.key))
-    return [Candidate(key, group, sectors.get(key, category), day, size) for key, group, category, day, size in rows]
+    return [
+        Candidate(key, version, group, sectors.get(key, category), day, size)
+        for key, version, group, category, day, size in rows
+    ]
 
 
 def add_batch(connection: Connection, batch_id: str, teachers: Mapping[str, str], own: Collection[Label]) -> None:

@@ -21,9 +21,8 @@ def lock_article(connection: Connection, key: str) -> None:
 
 
 def add_review(connection: Connection, key: str, number: int, review: Review) -> None:
-    connection.execute(
-        reviews.insert().values(article_key=key, number=number, review=_REVIEW.dump_json(review).decode())
-    )
+    values = {"review": _REVIEW.dump_json(review).decode(), "is_complete": review.is_complete}
+    connection.execute(reviews.insert().values(article_key=key, number=number, **values))
 
 
 def reviews_of(connection: Connection, key: str) -> list[Review]:
@@ -32,9 +31,15 @@ def reviews_of(connection: Connection, key: str) -> list[Review]:
     return list(map(_REVIEW.validate_json, connection.scalars(query)))
 
 
-def reviewed_keys(connection: Connection, among: Collection[str] | None = None) -> set[str]:
-    query = select(reviews.c.article_key).distinct()
-    return set(connection.scalars(query if among is None else query.where(reviews.c.article_key.in_(among))))
+def reviewed_keys(connection: Connection) -> set[str]:
+    return set(connection.scalars(select(reviews.c.article_key).distinct()))
+
+
+def completed_keys(connection: Connection) -> set[str]:
+    """The articles that a reviewer has finished with."""
+    said = select(reviews.c.article_key, reviews.c.is_complete).where(reviews.c.is_complete.is_not(None))
+    last = dict(connection.execute(said.order_by(reviews.c.number)).all())
+    return {key for key, is_complete in last.items() if is_complete}
 
 
 def earlier_text(connection: Connection, key: str, version: str) -> str:

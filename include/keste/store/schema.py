@@ -59,6 +59,7 @@ articles = Table(
     Column("quarantine", Text),  # Why the quality gate stopped it.
     Column("recipe", Text, nullable=False, index=True),  # The fingerprint behind its facts; empty until it has any.
     Column("extraction", Text),  # The key of the object that holds its facts and tables.
+    Column("uncorrected", Text),  # The same before reviewers' corrections.
     Column("text", Text, nullable=False),
 )
 
@@ -316,6 +317,7 @@ reviews = Table(
     _of_article(),
     Column("number", Integer, primary_key=True),
     Column("review", Text, nullable=False),
+    Column("is_complete", Boolean),
 )
 
 ratings = Table(

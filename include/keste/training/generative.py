@@ -16,7 +16,7 @@ from keste.extraction.generative.backends.loading import ChatTokens, load_base, 
 from keste.extraction.generative.setup import Generator
 from keste.extraction.pretrained import save_adapter
 from keste.training.generative_loss import GenerativeLoss, Tokens
-from keste.training.hardware import LONGEST_EXAMPLE, tokens_at_once
+from keste.training.hardware import LONGEST_EXAMPLE, fit_to_memory
 from keste.training.loop import Phase, Watch, fit
 from keste.training.pairs import Pair
 from keste.training.presets import Lora, Schedule
@@ -41,10 +41,10 @@ def train_adapter(
     training, held_out = (_tokenized(tokens, each, watch) for each in (pairs, validation))
     if not training:
         raise InputError("the dataset has no passage to learn from")
-    most_tokens = tokens_at_once(config, recipe.lora)
+    lora, most_tokens = fit_to_memory(config, recipe.lora, max(map(_length, training + held_out)), recipe.processes)
     set_seed(recipe.schedule.seed)
     model = load_base(recipe.base, config)
-    adapted = add_adapter(model, recipe.lora, recipe.base.revision)
+    adapted = add_adapter(model, lora, recipe.base.revision)
     watch.tell(f"Training on {len(training)} passages of {sum(each.length for each in training):,} tokens in all.")
     phase = plan_phase(training, held_out, recipe.schedule, most_tokens, recipe.processes)
     curves = fit(GenerativeLoss(model), phase, watch)

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+import psutil
 import torch
 from transformers import PreTrainedConfig
 
@@ -17,8 +18,7 @@ _LOGITS_BYTES = 1e9
 _ENOUGH_TOKENS = {"cpu": 2048, "cuda": 16384}
 
 
-def check_hardware(name: str, config: PreTrainedConfig, lora: Lora, processes: int) -> Lora:
-    """The same LoRA, with gradient checkpointing if the longest example would not fit without."""
+def check_hardware(name: str, config: PreTrainedConfig, lora: Lora, processes: int) -> None:
     parameters, gpus = empty_model(config).num_parameters(), torch.cuda.device_count()
     if not gpus and parameters > _MOST_PARAMETERS_ON_CPU:
         raise InputError(
@@ -27,18 +27,32 @@ def check_hardware(name: str, config: PreTrainedConfig, lora: Lora, processes: i
         )
     if gpus and processes > gpus:
         raise InputError(f"KESTE_TRAIN_PROCESSES is {processes}, and this worker has {gpus} GPUs")
+    sparing = replace(lora, recomputes=True)
+    needed, free = _fixed_bytes(config, sparing) + LONGEST_EXAMPLE * _token_bytes(config, sparing), _memory(processes)
+    if needed > free:
+        raise InputError(
+            f"training {name} needs about {needed / 1e9:.1f} GB, and the {best_device().type} has {free / 1e9:.1f}"
+        )
+
+
+def fit_to_memory(config: PreTrainedConfig, lora: Lora, longest: int, processes: int) -> tuple[Lora, int]:
+    """The LoRA, with gradient checkpointing if the longest example needs it, and the tokens that one pass may hold.
+
+    To be asked before the model is loaded.
+    """
     for each in (lora, replace(lora, recomputes=True)):
-        needed = _fixed_bytes(config, each) + LONGEST_EXAMPLE * _token_bytes(config, each)
-        if needed <= free_memory():
-            return each
-    free = f"the {best_device().type} has {free_memory() / 1e9:.1f} free"
-    raise InputError(f"training {name} needs about {needed / 1e9:.1f} GB, and {free}")
+        fitting = (_memory(processes) - _fixed_bytes(config, each)) / _token_bytes(config, each)
+        if fitting >= longest:
+            break
+    return each, int(min(fitting, _ENOUGH_TOKENS[best_device().type]))
 
 
-def tokens_at_once(config: PreTrainedConfig, lora: Lora) -> int:
-    """To be asked before the model is loaded."""
-    fitting = (free_memory() - _fixed_bytes(config, lora)) / _token_bytes(config, lora)
-    return int(min(fitting, _ENOUGH_TOKENS[best_device().type]))
+def _memory(processes: int) -> float:
+    """Several processes must all get the same answer, or they would divide their batches differently."""
+    if processes == 1:
+        return free_memory()
+    gpus = [torch.cuda.get_device_properties(at).total_memory for at in range(torch.cuda.device_count())]
+    return 0.9 * float(min(gpus, default=psutil.virtual_memory().total / processes))
 
 
 def _projections(config: PreTrainedConfig) -> list[torch.nn.Linear]:

@@ -1,5 +1,6 @@
 """What a reviewer has said of an article's facts and tables."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Literal
@@ -31,14 +32,18 @@ class Renaming:
 
 @dataclass(frozen=True)
 class Review:
-    """One save. It `is_complete` where its author says that the article has no other facts."""
+    """One save. `is_complete` says that the article has no other facts or, where it is False, takes that back."""
 
     author: str
     at: datetime
     version: str
     decisions: tuple[Decision, ...] = ()
     renamings: tuple[Renaming, ...] = ()
-    is_complete: bool = False
+    is_complete: bool | None = None
+
+
+def is_complete(reviews: Sequence[Review]) -> bool:
+    return next((review.is_complete for review in reversed(reviews) if review.is_complete is not None), False)
 
 
 @dataclass(frozen=True)

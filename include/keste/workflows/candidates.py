@@ -12,7 +12,7 @@ from keste.workflows.serving import model_folder, serving_recipe
 
 
 def rivals(store: Store, candidate: str | Path, schema: Schema | None) -> tuple[Recipe, Recipe]:
-    """The candidate is a model's id or a folder. Where no adapter serves, its rival is its own base model."""
+    """The candidate is a model's id or a folder. It runs in this process, since a server would lack it."""
     with store.database.reading() as connection:
         found = find_models(connection, id=str(candidate))
     folder = model_folder(store, found[0]) if found else Path(candidate).expanduser()
@@ -21,7 +21,4 @@ def rivals(store: Store, candidate: str | Path, schema: Schema | None) -> tuple[
     card, adapted = AdapterCard.load(folder), Generator.adapted(folder)
     serving = serving_recipe(store, "generative", schema or card.table_schema, card.regime)
     assert serving.generation
-    rival = serving.generation.generator(card.regime)
-    rival = rival if rival.adapter else Generator(card.base_model, card.revision)
-    own, other = (replace(serving, generation=Generation(serving.generation.schema, g, g)) for g in (adapted, rival))
-    return own, other
+    return replace(serving, generation=Generation(serving.generation.schema, adapted, adapted)), serving

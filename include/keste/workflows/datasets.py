@@ -82,10 +82,12 @@ def benchmark_articles(store: Store) -> HeldOut:
 
 
 def datasets_holding(store: Store, articles: Sequence[Article]) -> list[str]:
-    texts = {article.text for article in articles}
+    wanted = HeldOut(articles)  # It knows an earlier version too.
     with store.database.reading() as connection:
         found = list_datasets(connection)
-    return [each.name for each in found if any(e.article.text in texts for e in load_examples(store, each.object))]
+    return [
+        each.name for each in found if any(wanted.original_of(e.article) for e in load_examples(store, each.object))
+    ]
 
 
 def without_benchmarks(store: Store, examples: Sequence[Example]) -> list[Example]:

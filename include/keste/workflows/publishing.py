@@ -6,7 +6,7 @@ from sqlalchemy import Connection
 
 from keste.extraction.document import Document
 from keste.extraction.records import fact_records
-from keste.formats.jsonl import to_json
+from keste.formats.jsonl import read_extraction, to_json
 from keste.labeling.corrections import corrected
 from keste.labeling.relocation import Relocation
 from keste.store.articles import StoredArticle
@@ -29,6 +29,12 @@ def current_reviews(connection: Connection, stored: StoredArticle) -> list[Revie
 
     found = reviews_of(connection, stored.key)
     return [each if each.version == stored.version else relocation(each.version).carried(each) for each in found]
+
+
+def uncorrected(store: Store, stored: StoredArticle) -> Extraction:
+    """What the engine last published, with no review over it."""
+    key = stored.uncorrected
+    return read_extraction(store.objects.get(key)) if key else Extraction(stored.article.id)
 
 
 def rows_of(stored: StoredArticle, extraction: Extraction) -> Rows:

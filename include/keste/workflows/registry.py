@@ -17,6 +17,7 @@ from keste.store.store import Store
 from keste.training.job import code_version
 from keste.workflows.serving import model_folder, slot_of
 
+_BAR = "never-serves.txt"
 _CHANGED = "another promotion or rollback came first: look at `keste models list`, and try again"
 
 
@@ -68,8 +69,9 @@ def import_model(store: Store, folder: Path) -> Model:
         card = AdapterCard.load(folder)
         slot, base = slot_of(card.regime, card.table_schema), (card.base_model, card.revision)
     key = store.objects.put("models", pack(folder), ".tar")
+    bar = (folder / _BAR).read_text(encoding="utf-8") if (folder / _BAR).exists() else None
     with store.database.writing() as connection:
-        add_model(connection, Model(Path(key).name[:12], slot, datetime.now(UTC), key, *base, code_version()))
+        add_model(connection, Model(Path(key).name[:12], slot, datetime.now(UTC), key, *base, code_version(), bar=bar))
         return named_model(connection, Path(key).name[:12])
 
 
@@ -79,6 +81,8 @@ def export_model(store: Store, model_id: str, folder: Path, *, for_vllm: bool) -
     if folder.exists() and any(folder.iterdir()):
         raise InputError(f"{folder} is not empty")
     shutil.copytree(model_folder(store, model), folder, dirs_exist_ok=True)
+    if model.bar:
+        (folder / _BAR).write_text(model.bar, encoding="utf-8")
     if for_vllm and model.slot != LINKER:
         _rename_for_vllm(folder)
     return model

@@ -17,9 +17,8 @@ from keste.store.reviews import add_review, lock_article
 from keste.store.store import Store
 from keste.types.review import Review
 from keste.types.table import Extraction
-from keste.workflows.export import with_tables
 from keste.workflows.handover import get
-from keste.workflows.publishing import current_reviews, publish_corrected
+from keste.workflows.publishing import current_reviews, publish_corrected, uncorrected
 
 
 @dataclass(frozen=True)
@@ -42,7 +41,7 @@ def open_desk(store: Store, connection: Connection, key: str, batch: str | None)
     if label and label.tables and label.groups:
         extraction, integrated = get(store, label.tables, Extraction), get(store, label.groups, Integrated)
     else:
-        label, extraction = None, with_tables(store, stored).extraction
+        label, extraction = None, uncorrected(store, stored)
     document, reviews = Document(stored.article), current_reviews(connection, stored)
     return Desk(stored, document, corrected(document, extraction, reviews), reviews, label, integrated)
 
@@ -62,17 +61,21 @@ def save_edits(store: Store, key: str, batch: str | None, seen: str, author: str
             raise ConflictError(
                 "the article or its facts have changed since this page was loaded, so this was not saved"
             )
+        if not (desk.label or desk.stored.extraction):
+            raise InputError("this article has no tables yet: it can be reviewed after the next run of keste_tabulate")
         others = [dispute.other for dispute in desk.integrated.disputes if dispute.other] if desk.integrated else []
         editor, renamings = Editor(desk.document, desk.extraction.facts, standing_decisions(desk.reviews), others), []
         for edit in edits:
             if edit.action in ("header", "title"):
                 renamings.append(renaming(desk.extraction.tables, desk.extraction.facts, edit))
-            else:
+            elif edit.action != "reopen":
                 editor.apply(edit)
-        is_complete = any(edit.action == "done" for edit in edits)
+        is_complete = next(
+            (edit.action == "done" for edit in reversed(edits) if edit.action in ("done", "reopen")), None
+        )
         review = Review(
             author, datetime.now(UTC), desk.stored.version, (*editor.decisions,), (*renamings,), is_complete
         )
         add_review(connection, key, len(desk.reviews), review)
         if desk.stored.extraction:
-            publish_corrected(store, connection, desk.stored, with_tables(store, desk.stored).extraction)
+            publish_corrected(store, connection, desk.stored, uncorrected(store, desk.stored))

@@ -12,8 +12,9 @@ from keste.labeling.edits import Edit
 from keste.labeling.t3 import Dispute
 from keste.store.articles import load_articles
 from keste.store.labels import Label, find_batches, labels_of
-from keste.store.reviews import raters_by_item, ratings_of, reviewed_keys
+from keste.store.reviews import completed_keys, raters_by_item, ratings_of
 from keste.types.fact import KINDS, SECTORS, STATUSES
+from keste.types.review import is_complete
 from keste.workflows.handover import get
 from keste.workflows.label.t3 import Tuples
 from keste.workflows.review import Desk, open_desk, save_edits, state_of
@@ -40,7 +41,7 @@ def queue(request: Request, store: OpenStore, batch: Name = "") -> Response:
         batches = find_batches(connection)
         if not (current := next((each for each in batches if batch in ("", each.id)), None)):
             return page(request, "reviews.html", batch=None)
-        labels, reviewed = labels_of(connection, current.id), reviewed_keys(connection)
+        labels, reviewed = labels_of(connection, current.id), completed_keys(connection)
         waiting = _in_review_order(labels, reviewed)
         articles = {
             each.key: each.article for each in load_articles(connection, [w.article_key for w in waiting[:_SHOWN]])
@@ -66,7 +67,7 @@ def review(request: Request, store: OpenStore, editor: MaybeEditor, key: Name, b
         if not (desk := open_desk(store, connection, key, batch)):
             raise HTTPException(404, "There is no such article. It may have been removed.")
         waiting = (
-            _in_review_order(labels_of(connection, batch), reviewed_keys(connection) | {key}) if desk.label else []
+            _in_review_order(labels_of(connection, batch), completed_keys(connection) | {key}) if desk.label else []
         )
     return page(
         request,
@@ -75,6 +76,7 @@ def review(request: Request, store: OpenStore, editor: MaybeEditor, key: Name, b
         rows=_rows(desk),
         state=state_of(desk),
         editor=editor,
+        is_complete=is_complete(desk.reviews),
         following=next(iter(waiting), None),
         tuples=get(store, desk.label.tuples, Tuples) if desk.label and desk.label.tuples else {},
         choices={"status": STATUSES, "kind": KINDS, "sector": SECTORS},

@@ -3,6 +3,8 @@ const desk = () => document.getElementById("desk");
 const factRows = () => [...document.querySelectorAll("#rows tr[data-at]")];
 const currentRow = () => document.querySelector("#rows .current");
 let newFigure = null;
+let refusals = 0;
+let isReplacing = false;
 let saving = Promise.resolve();
 
 function moveTo(row) {
@@ -40,14 +42,28 @@ async function save(edit, at = Number(currentRow()?.dataset.at)) {
   const fault = await post({ seen: desk().dataset.state, edits: [edit] });
   if (!fault && edit.action === "done" && desk().dataset.following) return location.assign(desk().dataset.following);
   const fresh = await fetch(location.href).then(async (page) => parsed(await page.text()), () => null);
-  if (fresh?.getElementById("desk")) {
-    const scrolled = desk().querySelector(".text").scrollTop;
-    desk().replaceWith(fresh.getElementById("desk"));
-    desk().querySelector(".text").scrollTop = scrolled;
-    moveTo(factRows().find((row) => row.dataset.at >= at) ?? factRows().at(-1));
-  }
+  if (fresh?.getElementById("desk")) replaceDesk(fresh.getElementById("desk"), at);
   if (!fault && ["accept", "reject", "unsure", "take_other"].includes(edit.action)) move(1);
+  if (fault) refusals += 1;
   say(fault ?? "Saved.", fault ? "bad" : "good");
+}
+
+// A field that is being typed in keeps the focus, or its next letters would be taken for commands.
+function replaceDesk(fresh, at) {
+  const [old, active] = [desk(), document.activeElement];
+  const field = [...old.querySelectorAll("input, select")].indexOf(active);
+  const scrolled = old.querySelector(".text").scrollTop;
+  isReplacing = true;
+  old.replaceWith(fresh);
+  isReplacing = false;
+  fresh.querySelector(".text").scrollTop = scrolled;
+  const twin = fresh.querySelectorAll("input, select")[field];
+  if (!twin) return moveTo(factRows().find((row) => row.dataset.at >= at) ?? factRows().at(-1));
+  factRows().find((row) => row.dataset.at >= at)?.classList.add("current");
+  twin.focus({ preventScroll: true });
+  if (!twin.matches("input")) return;
+  twin.value = active.value;
+  twin.setSelectionRange(active.selectionStart, active.selectionEnd);
 }
 
 function act(action, selection) {
@@ -60,16 +76,17 @@ function act(action, selection) {
   const added = newFigure;
   newFigure = null;
   if (action === "subject" && added) return save({ action: "add", figure: added, selection }, added.start);
-  if (action === "done") return save({ action });
+  if (["done", "reopen"].includes(action)) return save({ action });
   if (!row) return;
   const choice = row.querySelector(`select[name=${action}]`);
   const text = choice?.options[(choice.selectedIndex + 1) % choice.length].value;
   return save({ action, at: Number(row.dataset.at), selection, text });
 }
 
-// Keys may come faster than answers, so each waits its turn.
+// Keys may come faster than answers, so each waits its turn. Those behind a refused one were meant for another row.
 function inTurn(work) {
-  saving = saving.then(work).catch(() => say("This was not saved.", "bad"));
+  const before = refusals;
+  saving = saving.then(() => before === refusals && work()).catch(() => say("This was not saved.", "bad"));
 }
 
 function press(button) {
@@ -102,9 +119,15 @@ if (desk()) {
     if (button) press(button);
   });
   document.addEventListener("change", ({ target }) => {
-    const { table, column } = target.dataset;
-    const at = Number(table ?? target.closest("tr").dataset.at);
-    inTurn(() => save({ action: target.name, at, column: Number(column ?? 0), text: target.value }));
+    if (!target.matches("select")) return;
+    const edit = { action: target.name, at: Number(target.closest("tr").dataset.at), text: target.value };
+    inTurn(() => save(edit));
+  });
+  document.addEventListener("focusout", ({ target }) => {
+    if (isReplacing || !target.matches("input") || target.value === target.defaultValue) return;
+    const { table, column = 0 } = target.dataset;
+    const edit = { action: target.name, at: Number(table), column: Number(column), text: target.value };
+    inTurn(() => save(edit));
   });
   // The text is editable only so that it has a caret.
   document.addEventListener("beforeinput", (event) => event.target.closest(".text") && event.preventDefault());

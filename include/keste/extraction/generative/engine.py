@@ -64,8 +64,8 @@ class GenerativeEngine:
         answers = self._backends[self._generation.generator(regime)].answer(requests)
         for passage, completions in zip(passages, answers, strict=True):
             read = [read_answer(completion, schema, regime) for completion in completions]
-            samples = [each for each in read if isinstance(each, list)]
-            faults = Counter(each for each in read if isinstance(each, str))
+            samples = [each.tables for each in read if each.tables is not None]
+            faults = Counter(each.fault for each in read if each.fault)
             # Cut answers are the long ones, so the rest would be a vote among those that left facts out.
             halves = passage.halves() if 2 * faults["truncated"] > len(read) else []
             own, sources = written[passage.document], tuple(passage.sources)
@@ -77,16 +77,18 @@ class GenerativeEngine:
         return again
 
     def _verified(self, document: Document, written: _Written) -> Extraction:
-        tables, removed = [], []
+        tables, removed, repeats = [], [], []
         facts: dict[object, Fact] = {}
         for regime, by_passage in written.tables.items():
             grounder = Grounder(document, schema := self._generation.schema_for(regime))
             tables += grounder.ground(merged((t for start in sorted(by_passage) for t in by_passage[start]), schema))
             removed += grounder.removed
+            repeats += grounder.repeats
             for fact in grounder.facts:  # Where both regimes give a figure, the static table's reading stands.
                 facts.setdefault(fact.place.start, fact)
         ordered = tuple(sorted(facts.values(), key=lambda fact: fact.place.start))
-        return Extraction(document.article.id, ordered, tuple(tables), tuple(removed), failures=tuple(written.failures))
+        unsaid = tuple(dict.fromkeys(value for value in repeats if value.start not in facts))
+        return Extraction(document.article.id, ordered, tuple(tables), tuple(removed), unsaid, tuple(written.failures))
 
 
 def _request(schema: Schema, regime: Regime, passage: Passage, ablation: Ablation | None) -> Request:

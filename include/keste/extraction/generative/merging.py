@@ -5,14 +5,14 @@ from dataclasses import replace
 
 from keste.extraction.generative.schema import Schema, folded
 from keste.kazakh.forms import stem
-from keste.kazakh.terms import words_of
+from keste.kazakh.terms import is_telling, keys, words_of
 from keste.types.table import EMPTY_CELL, Table
 
 _Header = tuple[str, ...]
 
 
 def merged(tables: Iterable[Table], schema: Schema) -> list[Table]:
-    """A table joins an earlier one that has all of its columns, or whose columns it has all of.
+    """A table joins an earlier one on the same thing, if either has all of the other's columns.
 
     Headers are the same in any inflection, and the first spelling is kept.
     """
@@ -35,7 +35,12 @@ def _headers(table: Table) -> list[_Header]:
 def _fit(one: Table, other: Table) -> bool:
     these, those = set(_headers(one)), set(_headers(other))
     are_distinct = (len(these), len(those)) == (len(one.columns), len(other.columns))
-    return one.columns == other.columns or (are_distinct and (these <= those or those <= these))
+    has_same_columns = one.columns == other.columns or (are_distinct and (these <= those or those <= these))
+    # Under `Қала | Саны`, only the title says what is counted.
+    narrower = min(one.columns, other.columns, key=len)
+    headers_tell = any(sum(map(is_telling, words_of(header))) > 1 for header in narrower[1:])
+    titles_agree = not (one.title and other.title) or keys(one.title) == keys(other.title)
+    return has_same_columns and (titles_agree or headers_tell)
 
 
 def _together(one: Table, other: Table) -> Table:

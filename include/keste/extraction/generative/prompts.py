@@ -19,7 +19,7 @@ def messages(schema: Schema, regime: Regime, passage: Passage, *, reasons: bool 
     prompts = schema.prompts
     parts = {
         "header": next(iter(table_lines(schema.headers, []))),
-        "vocabularies": "\n".join(f"{c.name}: {', '.join(c.values)}." for c in schema.columns if c.values),
+        "vocabularies": "\n".join(f"{c.name}: {told}." for c in schema.columns if (told := _described(c))),
         "nothing": prompts.nothing,
     }
     template = prompts.static if regime == "static" else f"{prompts.dynamic}\n{prompts.reasoning * reasons}"
@@ -56,6 +56,10 @@ def grammar(schema: Schema, regime: Regime) -> str:
 
 
 _QUOTATION = r"[^|\n]{1,200}"
+
+
+def _described(column: Column) -> str:
+    return "; ".join(filter(None, [column.meaning, ", ".join(column.values)]))
 
 
 def _row(cells: Sequence[str]) -> str:

@@ -14,19 +14,20 @@ from keste.extraction.verification.grounding import ground_period, mentions_arou
 from keste.kazakh.change import direction_of, tells_of_plan
 from keste.kazakh.figure import Figure
 from keste.kazakh.forms import is_verb, stem
-from keste.kazakh.terms import is_content, is_telling, words_of
-from keste.types.fact import SECTORS, Fact, Sector, Span, Status
+from keste.kazakh.terms import is_content, is_telling, telling_words, words_of
+from keste.types.fact import SECTORS, Fact, Kind, Sector, Span, Status
 
 _SCOPE_HEADERS = (STATIC_COLUMNS["scope"], DYNAMIC_COLUMNS["scope"])
 _PLAIN_HEADERS = {*STATIC_COLUMNS.values(), *DYNAMIC_COLUMNS.values(), *MEASURE_NAMES.values()}
 _SECTORS = {SECTOR_NAMES[sector]: sector for sector in SECTORS}
 _MOST_PIECES = 3
+_SIMPLE_PAST = re.compile(r"(?:[ыі][лн]д|тт|ст)[ыі]$")  # салынды, бөлінді, жетті, өсті
 
 
 def row_facts(
     evidence: Evidence, cells: Sequence[str], headers: Sequence[str], verdicts: Sequence[Verdict | None]
 ) -> dict[int | None, Fact]:
-    """A fact for each supported figure, by its column. A row with no figure is one fact, under None."""
+    """A fact for each supported figure, by its column. A row with none is one fact, under None."""
     document = evidence.document
     supported = {at: (v.claim, v.span) for at, v in enumerate(verdicts) if v and v.span and not v.inferred}
     labels = {at: claim for at, (claim, _) in supported.items() if claim.kind == "words"}
@@ -40,16 +41,17 @@ def row_facts(
     facts: dict[int | None, Fact] = {}
     for at, (claim, span) in supported.items():
         if claim.kind == "figure" and (figure := document.figure_of(span)):
-            said = [*phrases, claim.header if claim.header not in _PLAIN_HEADERS else ""]
+            is_phrase = len(words_of(claim.words)) > 1
+            said = [claim.words * is_phrase, *phrases, claim.header * (claim.header not in _PLAIN_HEADERS)]
             subject, event = _subject_and_event(evidence, said, figure.start)
             scope = _quotations(evidence, labels[scope_at].text, figure.start)[:1] if scope_at is not None else []
             subject = subject or _quotations(evidence, claim.words, figure.start) or (scope and [scope.pop()])
-            kind = claim.direction or direction_of(claim.header.lower())
+            kind = _direction(evidence, figure, claim.direction or direction_of(claim.header.lower()))
             when = period or _in_header(evidence, claim, figure)
-            status = _status(evidence, figure, cells[at], claim.header)
-            link = Link(figure, tuple(subject), event, when, next(iter(scope), None), status, kind or "level", sector)
+            status = _status(evidence, figure, event, f"{claim.header} {cells[at]}".lower())
+            link = Link(figure, tuple(subject), event, when, next(iter(scope), None), status, kind, sector)
             facts[at] = linked_fact(document, link)
-    if labels and not any(verdict and verdict.claim.kind == "figure" for verdict in verdicts):
+    if phrases and not facts and _share_a_sentence(evidence, phrases):
         near = document.range(supported[min(labels)][1])[0]
         subject, event = _subject_and_event(evidence, [claim.text for claim in labels.values()], near)
         facts[None] = linked_fact(
@@ -96,9 +98,26 @@ def _in_header(evidence: Evidence, claim: Claim, figure: Figure) -> Span | None:
     return evidence.document.span(*found) if found else None
 
 
-def _status(evidence: Evidence, figure: Figure, cell: str, header: str) -> Status:
-    """The text has the last word: a model that leaves out the mark does not make a plan into a fact."""
-    if re.search(rf"\b{MARKS['conditional']}\)$", cell):
+def _share_a_sentence(evidence: Evidence, phrases: Sequence[str]) -> bool:
+    """With no figure to tie them to, words from two sentences could be made to say anything."""
+    sentences = [
+        {evidence.document.sentence_at(mention.start).index for mention in evidence.mentions(word)}
+        for phrase in phrases
+        for word in telling_words(phrase)
+    ]
+    return bool(sentences and set.intersection(*sentences))
+
+
+def _direction(evidence: Evidence, figure: Figure, claimed: Kind | None) -> Kind:
+    sentence = evidence.document.sentence_at(figure.start)
+    is_signed = figure.number < 0 or "+" in evidence.document.text[max(0, figure.start - 1) : figure.start + 1]
+    return claimed if claimed and (is_signed or direction_of(sentence.text.lower())) else "level"
+
+
+def _status(evidence: Evidence, figure: Figure, event: Span | None, written: str) -> Status:
+    """The text has the last word. It is the writer's only where the verb may be either present or future."""
+    if event and _SIMPLE_PAST.search(event.text) and not tells_of_plan(evidence.rest_of_sentence(figure)):
+        return "reported"
+    if re.search(rf"\b{MARKS['conditional']}\)$", written):
         return "conditional"
-    is_planned = any(map(tells_of_plan, (cell.lower(), header.lower(), evidence.rest_of_sentence(figure))))
-    return "planned" if is_planned else "reported"
+    return "planned" if tells_of_plan(written) or tells_of_plan(evidence.rest_of_sentence(figure)) else "reported"

@@ -9,7 +9,7 @@ from typing import Annotated, Any, Self
 from pydantic import BaseModel, ConfigDict, Field, StringConstraints, ValidationError, model_validator
 
 from keste.errors import InputError
-from keste.extraction.schema import OTHER_HEADERS, SECTOR_NAMES, STATIC_COLUMNS
+from keste.extraction.schema import COLUMN_MEANINGS, OTHER_HEADERS, SECTOR_NAMES, STATIC_COLUMNS
 
 _PROMPTS = tomllib.loads((files(__package__) / "prompts.toml").read_text(encoding="utf-8"))
 _Words = Annotated[str, StringConstraints(strip_whitespace=True, pattern=r"^[^|\r\n]+$", max_length=80)]
@@ -25,6 +25,7 @@ class Column(_Part):
     name: _Words
     values: tuple[_Words, ...] = ()
     aliases: tuple[_Words, ...] = ()
+    meaning: str = ""
 
     def term(self, cell: str) -> str | None:
         return next((value for value in self.values if folded(value) == folded(cell)), None)
@@ -50,6 +51,7 @@ _PAPERS_COLUMNS = tuple(
     Column(
         name=name,
         values=tuple(SECTOR_NAMES.values()) if role == "sector" else (),
+        meaning=COLUMN_MEANINGS.get(role, ""),
         aliases=OTHER_HEADERS.get(role, ()),
     )
     for role, name in STATIC_COLUMNS.items()

@@ -1,5 +1,6 @@
 """Self-consistency (equation 12), fact by fact: long tables are never the same twice, but their facts are."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -7,22 +8,20 @@ from dataclasses import dataclass, replace
 from keste.extraction.generative.merging import merged
 from keste.extraction.generative.schema import Schema, folded
 from keste.extraction.verification.claims import read_claim
-from keste.kazakh.terms import keys, overlap
+from keste.kazakh.terms import exact_keys, keys
 from keste.types.table import EMPTY_CELL, Table
-
-_SAME_WORDS = 0.5
 
 
 @dataclass(frozen=True)
 class _Ballot:
-    """One sample's vote for one fact: the cells that state it, and the words that go with it."""
+    """One sample's vote for one fact: the cells that state it, and the words, period and unit that go with it."""
 
     fact: Hashable
     sample: int
     table: int
     row: int
     columns: tuple[int, ...]
-    words: frozenset[str] = frozenset()
+    details: frozenset[str] = frozenset()
 
 
 def vote(samples: Sequence[Sequence[Table]], schema: Schema) -> list[Table]:
@@ -47,15 +46,10 @@ def vote(samples: Sequence[Sequence[Table]], schema: Schema) -> list[Table]:
 
 
 def _typical(cast: Sequence[_Ballot]) -> _Ballot:
-    """The first ballot whose words most of the others share, so that a figure does not keep one sample's slip."""
-    return next(
-        (
-            each
-            for each in cast
-            if 2 * sum(overlap(each.words, other.words) >= _SAME_WORDS for other in cast) > len(cast)
-        ),
-        cast[0],
-    )
+    """The first ballot that lacks least of what most of them say, so that a figure does not keep one sample's slip."""
+    counts = Counter(detail for ballot in cast for detail in ballot.details)
+    usual = {detail for detail, count in counts.items() if 2 * count > len(cast)}
+    return min(cast, key=lambda ballot: len(usual - ballot.details))
 
 
 def _ballots(sample: int, tables: Sequence[Table], schema: Schema) -> Iterator[_Ballot]:
@@ -64,9 +58,9 @@ def _ballots(sample: int, tables: Sequence[Table], schema: Schema) -> Iterator[_
         for at, row in enumerate(table.rows):
             if row in table.rows[:at]:
                 continue
-            for fact, columns, words in _facts(table, row, schema):
+            for fact, columns, details in _facts(table, row, schema):
                 seen[fact] += 1  # An article may give the same number for two things.
-                yield _Ballot((fact, seen[fact]), sample, number, at, columns, words)
+                yield _Ballot((fact, seen[fact]), sample, number, at, columns, details)
 
 
 def _facts(
@@ -74,15 +68,19 @@ def _facts(
 ) -> Iterator[tuple[Hashable, tuple[int, ...], frozenset[str]]]:
     filled = [at for at, cell in enumerate(row) if any(map(str.isalnum, cell))]
     if not schema.is_kazakh or (schema.single_row and table.regime == "static"):
-        name = None if schema.single_row else folded(row[0])
+        name = None if schema.single_row else re.sub(r"\W.*", "", folded(row[0]).removeprefix("the "))
         for at in filled:
             if not (name is not None and at == 0 and len(filled) > 1):  # A row's name stands or falls with its cells.
-                yield (name, folded(table.columns[at]), folded(row[at])), (at,), frozenset()
+                header = folded(table.columns[at])  # A dynamic one is worded anew by each sample.
+                yield (name, table.regime == "static" and header, folded(row[at])), (at,), frozenset([header])
         return
     claims = [read_claim(cell, header, None) for cell, header in zip(row, table.columns, strict=True)]
-    labels = keys(" ".join(claim.text for claim in claims if claim.kind == "words"))
-    figures = {at: claim.readings[0] for at, claim in enumerate(claims) if claim.kind == "figure"}
-    for at, figure in figures.items():
-        yield (abs(figure.number), figure.high), (at,), labels
-    if labels and not figures:
-        yield labels, tuple(filled), labels
+    words = exact_keys(" ".join(claim.text for claim in claims if claim.kind in ("words", "period")))
+    figures = [at for at, claim in enumerate(claims) if claim.kind == "figure"]
+    for at in figures or [at for at, claim in enumerate(claims) if claim.kind == "words" and claim.readings][:1]:
+        claim, figure = claims[at], claims[at].readings[0]
+        marks = row[at].removeprefix(claim.text)
+        details = words | exact_keys(f"{claim.words} {claim.header}") | {figure.unit, f"{claim.bound}{marks}"}
+        yield (abs(figure.number), figure.high), (at,), details
+    if words and not any(claim.readings for claim in claims if claim.kind != "period"):
+        yield keys(" ".join(claim.text for claim in claims if claim.kind == "words")), tuple(filled), words

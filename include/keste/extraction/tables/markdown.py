@@ -3,7 +3,7 @@
 import html
 import re
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 _SPECIAL = re.compile(r"[\\|`*_\[\]<&~]")
 _CELL = re.compile(r"(?:\\.|[^\\|]|\\$)*+")
@@ -19,6 +19,7 @@ class MarkdownTable:
     columns: tuple[str, ...]
     rows: tuple[tuple[str, ...], ...]
     title: str | None = None
+    has_rule: bool = True
 
 
 def escape(text: str) -> str:
@@ -48,10 +49,28 @@ def parse_tables(markdown: str) -> list[MarkdownTable]:
     return tables
 
 
-def parse_rows(markdown: str) -> list[tuple[str, ...]]:
-    """The cells of every line that has any, whether or not a header stands above it."""
-    rows = (_cells(line) for line in _LINE_BREAK.split(markdown) if "|" in line)
-    return [row for row in rows if not all(re.fullmatch(r":?-{2,}:?", cell) for cell in row)]
+def loose_tables(markdown: str) -> list[MarkdownTable]:
+    """Tables as language models write them: with no rule, with blank lines inside, or with none between two.
+
+    Every line with a `|` is in one of them, but for rules and empty rows. A table's first line is its header.
+    """
+    texts = [line for line in _LINE_BREAK.split(markdown) if line.strip()]
+    lines = [_cells(line) if "|" in line else None for line in texts]
+    is_rule = [bool(line and all(_RULE.fullmatch(cell) and len(cell) > 1 for cell in line)) for line in lines]
+    tables: list[MarkdownTable] = []
+    is_inside = False
+    for at, line in enumerate(lines):
+        has_rule = is_rule[at + 1 : at + 2] == [True]
+        if line is None:
+            is_inside = False
+        elif not any(map(str.isalnum, "".join(line))):
+            continue
+        elif is_inside and not has_rule:
+            tables[-1] = replace(tables[-1], rows=(*tables[-1].rows, line))
+        else:
+            tables.append(MarkdownTable(line, (), _title(texts[max(0, at - 1) : at]), has_rule))
+            is_inside = True
+    return tables
 
 
 def _title(above: Sequence[str]) -> str | None:

@@ -46,6 +46,10 @@ class RowVerifier:
             replace(c, kind="figure", years=frozenset(), iso=None) if c.kind == "period" and found else c
             for c, found in zip(claims, places, strict=True)
         ]
+        # In a row with no other figure, a phrase that holds one is the figure's cell.
+        if not any(claim.kind == "figure" for claim in claims) and any(places):
+            first = next(at for at, found in enumerate(places) if found)
+            claims[first] = replace(claims[first], kind="figure")
         near = next((found[0].start for found in places if found), 0)
         verdicts = [self._grounded(claim, near) for claim in claims]
         labels = [word for claim in claims if claim.kind == "words" for word in telling_words(claim.words)]

@@ -48,13 +48,15 @@ class Claim:
 
 def read_claim(cell: str, header: str, published: date | None) -> Claim:
     marked, header = clean(cell).text.strip(), clean(header).text.strip()
-    text = _MARKS.sub("", marked)
+    text = without_marks(marked)
     is_row_number = header in _NUMBERING and text.rstrip(".").isdigit()
     if is_row_number or text.lower() in _NOT_GIVEN or not any(map(str.isalnum, text)):
         return Claim("empty")
     if header.lower() == STATIC_COLUMNS["sector"].lower() and text in SECTOR_NAMES.values():
         return Claim("inferred", text)
     figures, periods = find_figures(text, alone=True), find_periods(text)
+    if not figures and re.fullmatch(r"\w+[ае]у", text):  # `жетеу` is the dictionary form of `жетеуі`.
+        figures = find_figures(text + ("і" if text[-2] == "е" else "ы"), alone=True)
     readings = tuple(_under_header(figure, header) for figure in figures)
     if written := _ISO_CELL.search(text):  # A bare year keeps its reading as a figure, in case the text has it so.
         years = frozenset(map(int, re.findall(_YEAR, text)))
@@ -74,6 +76,10 @@ def read_claim(cell: str, header: str, published: date | None) -> Claim:
     if periods and len(telling) <= 2 and not figures:
         return Claim("period", text, header, words, years=years, iso=to_iso(text, published))
     return words_claim(text, words, readings)
+
+
+def without_marks(cell: str) -> str:
+    return _MARKS.sub("", cell)
 
 
 def words_claim(text: str, words: str, readings: tuple[Figure, ...] = ()) -> Claim:

@@ -9,6 +9,7 @@ from decimal import Decimal
 from functools import cached_property
 
 from keste.extraction.document import Document
+from keste.kazakh.change import verb_direction
 from keste.kazakh.figure import Figure
 from keste.kazakh.forms import case_of, stem
 from keste.kazakh.periods import named_years, to_iso
@@ -114,6 +115,10 @@ class Evidence:
         """Its own stem or, failing that, those of its root: `салу` finds `салынды`. A name is only ever itself."""
         if (key := stem(word)) in self._by_key:
             return [key]
+        if way := verb_direction(word.lower()):  # The root of `өсті` and `өсіп` is too short to be found below.
+            alike = [other for other in self._verbs_of_change.get(way, ()) if other[:2] == key[:2]]
+            if alike:
+                return alike
         related = (other for other in self._by_root.get(key[:_SHORTEST_ROOT], ()) if other not in self.name_keys)
         return [other for other in related if _share_root(key[:_LONGEST_ROOT], other[:_LONGEST_ROOT])]
 
@@ -180,6 +185,13 @@ class Evidence:
         index = defaultdict(list)
         for key in self._by_key:
             index[key[:_SHORTEST_ROOT]].append(key)
+        return dict(index)
+
+    @cached_property
+    def _verbs_of_change(self) -> dict[str | None, list[str]]:
+        index: dict[str | None, list[str]] = defaultdict(list)
+        for key, words in self._by_key.items():
+            index[verb_direction(words[0].text.lower())].append(key)
         return dict(index)
 
     @cached_property

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 
 from keste.extraction.verification.claims import Claim
 from keste.extraction.verification.evidence import Evidence, Word
+from keste.extraction.verification.quotations import find_quotation
 from keste.kazakh.change import direction_of
 from keste.kazakh.figure import Figure
 from keste.kazakh.forms import is_negative
@@ -49,7 +50,10 @@ def ground_words(evidence: Evidence, claim: Claim, near: int) -> Range | None:
     for digits in re.findall(r"\d+", claim.text) if not has_figures else ():
         found = re.finditer(rf"(?<!\d){digits}(?!\d)", evidence.document.text)
         mentions.append(mentions_around([Word(*match.span(), digits) for match in found], near))
-    if not mentions or not all(mentions):
+    if not mentions:  # `бар` is only a function word, and must stand there as it is.
+        quoted = find_quotation(evidence.document, claim.text, near)
+        return evidence.document.range(quoted) if quoted else None
+    if not all(mentions):
         return None
     rarest = min(mentions, key=len)
     anchor = min(rarest, key=lambda word: abs(word.start - near))

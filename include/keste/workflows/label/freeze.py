@@ -4,11 +4,11 @@ import logging
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import asdict, replace
-from pathlib import Path
 
 from pydantic import TypeAdapter
 
 from keste.batching import batched
+from keste.caching import digest
 from keste.corpus.overlap import HeldOut
 from keste.errors import InputError, QualityError
 from keste.evaluation.agreement import audit_results
@@ -32,7 +32,7 @@ log = logging.getLogger(__name__)
 
 
 def freeze(store: Store, batch_id: str, run_id: str) -> str:
-    """Returns the dataset's name, which comes from its content."""
+    """Returns the dataset's name, which comes from its content and its card."""
     with store.database.reading() as connection:
         batch, labels = find_batches(connection, id=batch_id)[0], labels_of(connection, batch_id)
         audited, audit = audited_keys(connection), audit_results(ratings_of(connection, batch_id))
@@ -59,7 +59,7 @@ def freeze(store: Store, batch_id: str, run_id: str) -> str:
     frozen = _with_distinct_ids(examples)
     left_out = Counter([*leaks.values(), *(f"because {label.fault}" for label in labels if label.fault)])
     card = count_card(frozen) | {"left_out": dict(left_out), "audit": list(map(asdict, audit))}
-    name = f"t3-{Path(put_examples(store, frozen)).name[:12]}"
+    name = f"t3-{digest(put_examples(store, frozen), card)[:12]}"
     register_dataset(store, name, frozen, "training", card=card)
     with store.database.writing() as connection:
         set_dataset(connection, batch_id, name)

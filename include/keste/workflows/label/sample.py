@@ -1,7 +1,7 @@
 """Choose the articles to label, and those of them to audit."""
 
 import logging
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date
 from itertools import islice
@@ -15,7 +15,7 @@ from keste.extraction.generative.engine import GenerativeEngine
 from keste.extraction.recipe import Recipe
 from keste.labeling.sampling import in_drawing_order, stratum
 from keste.store.articles import StoredArticle, has_articles, load_articles
-from keste.store.labels import Label, add_batch, candidates, labels_of, mark_audited
+from keste.store.labels import Candidate, Label, add_batch, candidates, labels_of, mark_audited
 from keste.store.reviews import reviewed_keys
 from keste.store.store import Store
 from keste.workflows.datasets import benchmark_articles
@@ -40,42 +40,30 @@ class Draw:
 
 
 def sample_articles(store: Store, draw: Draw) -> str:
-    """Returns the batch's id. The same articles and teachers are the same batch, so a new run takes it up again.
+    """Returns the batch's id. The same form on the same articles is the same batch, which a new run takes up again.
 
     Every corrected article comes in, beside the `size` that are drawn.
     """
+    teachers = serving_teachers(store, draw.teacher)
+    names = {engine: teacher_name(recipe) for engine, recipe in teachers.items()}
     with store.database.reading() as connection:
         if not has_articles(connection):
             log.info("The store is empty: adding the %d sample articles.", ingest_sample(store)["new"])
         found, reviewed = candidates(connection, draw.source, draw.since, draw.until), reviewed_keys(connection)
+        batch = digest(names, draw, [(each.key, each.version) for each in found])[:12]
+        earlier = [label.article_key for label in labels_of(connection, batch)]
     strata = {each.key: stratum(each.sector, each.published, each.length) for each in found}
-    corrected = [each.key for each in found if each.key in reviewed]
-    taken = {each.group for each in found if each.key in reviewed}
-    firsts = {each.group: each.key for each in reversed(found) if each.group not in taken}
-    drawn = _outside_benchmarks(store, in_drawing_order({key: strata[key] for key in firsts.values()}))
-    pool = list(islice(drawn, draw.size * (_POOL if draw.least_sure else 1)))
-    chosen = [
-        *(_least_sure(store, pool) if draw.least_sure else pool)[: draw.size],
-        *_outside_benchmarks(store, corrected),
-    ]
-    if not chosen:
+    drawn = list(_outside_benchmarks(store, earlier)) if earlier else _drawn(store, draw, found, strata, reviewed)
+    corrected = sorted((reviewed & strata.keys()) - {each.key for each in drawn})
+    if not (chosen := [*drawn, *_outside_benchmarks(store, corrected)]):
         raise InputError("no stored article fits the form, apart from copies of those in benchmarks")
-
-    teachers = serving_teachers(store, draw.teacher)
-    names = {engine: teacher_name(recipe) for engine, recipe in teachers.items()}
-    batch = digest(names, sorted((each.key, each.version) for each in chosen))[:12]
-    own = [Label(batch, each.key, each.version, at, strata[each.key]) for at, each in enumerate(chosen)]
     with store.database.writing() as connection:
-        add_batch(connection, batch, names, own)
+        add_batch(
+            connection, batch, names, [Label(batch, s.key, s.version, at, strata[s.key]) for at, s in enumerate(chosen)]
+        )
     log.info(
-        "Batch %s: %d of %d articles, %d of them corrected by reviewers. %d near-duplicates were left out.",
-        *(
-            batch,
-            len(chosen),
-            len(found),
-            sum(each.key in reviewed for each in chosen),
-            len(found) - len(corrected) - len(firsts),
-        ),
+        "Batch %s: %d of %d articles (%d distinct), of which reviewers have corrected %d.",
+        *(batch, len(chosen), len(found), len({each.group for each in found}), sum(s.key in reviewed for s in chosen)),
     )
     calls = _count_calls(store, teachers["generative"], chosen) if "generative" in teachers else 0
     log.info("It needs %d answers from a language model%s.", calls, ", and more for any that is cut off" * bool(calls))
@@ -94,6 +82,17 @@ def choose_audit(store: Store, batch: str, size: int) -> int:
         chosen = in_drawing_order(strata)[: min(size, max(1, int(_MOST_AUDITED * len(strata))))]
         mark_audited(connection, batch, chosen)
     return len(chosen)
+
+
+def _drawn(
+    store: Store, draw: Draw, found: Sequence[Candidate], strata: Mapping[str, str], reviewed: set[str]
+) -> list[StoredArticle]:
+    """One article of each group of near-duplicates that has no corrected one."""
+    taken = {each.group for each in found if each.key in reviewed}
+    firsts = {each.group: each.key for each in reversed(found) if each.group not in taken}
+    in_order = _outside_benchmarks(store, in_drawing_order({key: strata[key] for key in firsts.values()}))
+    pool = list(islice(in_order, draw.size * (_POOL if draw.least_sure else 1)))
+    return (_least_sure(store, pool) if draw.least_sure else pool)[: draw.size]
 
 
 def _outside_benchmarks(store: Store, keys: Sequence[str]) -> Iterator[StoredArticle]:

@@ -12,12 +12,11 @@ from keste.extraction.themes import ThemeFinder
 from keste.labeling.t3 import Integrated, integrate
 from keste.store.articles import StoredArticle, load_articles
 from keste.store.labels import Label, Step, find_batches, labels_of, save_step
-from keste.store.reviews import reviewed_keys
 from keste.store.store import Store
 from keste.types.table import Extraction
-from keste.workflows.export import with_tables
 from keste.workflows.handover import get, put
 from keste.workflows.label.teachers import teachers_of
+from keste.workflows.publishing import uncorrected
 from keste.workflows.serving import stored_pipeline
 
 log = logging.getLogger(__name__)
@@ -69,16 +68,10 @@ def lay_out_tables(store: Store, batch: str, shard: Shard) -> None:
 
 
 def _tuples(store: Store, pipeline: Pipeline, articles: Sequence[StoredArticle]) -> list[Extraction]:
-    """What this very teacher has published already is not extracted again, unless people have changed it."""
+    """What this very teacher has extracted already is not extracted again."""
     fingerprint = pipeline.recipe.fingerprint()
-    with store.database.reading() as connection:
-        reviewed = reviewed_keys(connection, [stored.key for stored in articles])
-    is_published = [stored.recipe == fingerprint and stored.key not in reviewed for stored in articles]
-    new = pipeline.extract(stored.article for stored, known in zip(articles, is_published, strict=True) if not known)
-    return [
-        with_tables(store, s).extraction if known else next(new)
-        for s, known in zip(articles, is_published, strict=True)
-    ]
+    new = pipeline.extract(stored.article for stored in articles if stored.recipe != fingerprint)
+    return [uncorrected(store, stored) if stored.recipe == fingerprint else next(new) for stored in articles]
 
 
 def _waiting(store: Store, batch: str, shard: Shard, step: Step) -> Iterator[tuple[list[Label], list[StoredArticle]]]:

@@ -82,7 +82,7 @@ def _generative(form: Form, examples: int) -> JobSettings:
     base = Generator(name, pinned_revision(name))
     config, processes = load_config(base), whole_number("KESTE_TRAIN_PROCESSES", 1)
     schedule, lora = generative_preset(form.preset, config.get_text_config().hidden_size, examples)
-    lora = check_hardware(name, config, lora, processes)
+    check_hardware(name, config, lora, processes)
     return JobSettings(
         form.target,
         form.preset,

@@ -47,7 +47,9 @@ def usable_examples(examples: Sequence[Example], form: Form, schema: Schema) -> 
 def divide(examples: Sequence[Example], form: Form) -> tuple[list[Example], list[Example]]:
     """For training and for validation. A frozen dataset has its own split. A linker needs none but for a verdict."""
     if any(example.split for example in examples):
-        training, held_out = ([e for e in examples if e.split == split] for split in ("train", "validation"))
+        training, held_out = (
+            [e for e in examples if (e.split or "train") == split] for split in ("train", "validation")
+        )
     elif form.target == "linker" and form.benchmark:
         training, held_out = list(examples), []
     else:

@@ -10,6 +10,7 @@ from tempfile import TemporaryDirectory
 from keste.archives import pack, unpack
 from keste.evaluation.report import Report
 from keste.evaluation.text import verdict_text
+from keste.extraction.generative.setup import DEFAULT_MODEL
 from keste.settings import ServerSettings, Settings
 from keste.store.models import Model, add_model, change_model, checkpoint_of, find_models, replace_checkpoint
 from keste.store.store import Store
@@ -72,29 +73,30 @@ def report(store: Store, plan_key: str, model_id: str, predicted: str, judge: Se
     """Records the verdict with the model. Returns what stands in the way of promoting it, if anything does."""
     plan, judged = get(store, plan_key, Plan), evaluate.judge(store, predicted, judge)
     made = evaluate.save_report(store, predicted, evaluate.score(store, predicted), judged)
-    is_registered = plan.form.benchmark not in (None, SAMPLE)
-    obstacle = record_verdict(store, model_id, plan.rival, made, is_registered=is_registered)
+    with store.database.writing() as connection:
+        if model_id == plan.rival:  # The verdict that promoted it must stand.
+            log.info("Model %s serves already.", model_id)
+            return "it serves already"
+        obstacle = _obstacle(plan, made)
+        scores = {name: estimate.mean for name, estimate in made.summary.measures.items()}
+        found = {"evaluation": made.run_id, "benchmark": made.benchmark, "scores": scores, "verdict": made.verdict}
+        change_model(connection, model_id, rival=plan.rival, obstacle=obstacle, **found)
+    obstacle = plan.bar or obstacle
     log.info("Model %s %s.", model_id, f"will not be promoted: {obstacle}" if obstacle else "has earned promotion")
     return obstacle
 
 
-def record_verdict(store: Store, model_id: str, rival: str | None, made: Report, *, is_registered: bool) -> str | None:
-    verdict, grounds = verdict_text(made)
-    obstacle = None if made.verdict == "better" else f"the verdict is: {verdict.lower()}. {grounds.rstrip('.')}"
-    if not is_registered:
-        obstacle = obstacle or "it was not measured on a registered benchmark"
-    with store.database.writing() as connection:
-        change_model(
-            connection,
-            model_id,
-            evaluation=made.run_id,
-            benchmark=made.benchmark,
-            rival=rival,
-            scores={name: estimate.mean for name, estimate in made.summary.measures.items()},
-            verdict=made.verdict,
-            obstacle=obstacle,
-        )
-        return named_model(connection, model_id).bar or obstacle
+def _obstacle(plan: Plan, made: Report) -> str | None:
+    if made.verdict != "better":
+        verdict, grounds = verdict_text(made)
+        return f"the verdict is: {verdict.lower()}. {grounds.rstrip('.')}"
+    if plan.form.benchmark in (None, SAMPLE):
+        return "it was not measured on a registered benchmark"
+    # Nothing has served a user's own schema, unless they have set a generator up.
+    serving = Settings.from_environment().generator_model or (plan.schema.has_papers_columns and DEFAULT_MODEL)
+    if plan.form.target != "linker" and not plan.rival and serving and serving != plan.settings.base_model:
+        return f"it has beaten only its own base model, and {serving} serves. `keste_evaluate` compares the two"
+    return None
 
 
 def promote_if_earned(store: Store, model_id: str, by: str) -> bool:

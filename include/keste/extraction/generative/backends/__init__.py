@@ -29,6 +29,9 @@ class Completion:
     is_cut: bool = False
 
 
+NO_ROOM = Completion("", is_cut=True)
+
+
 class Backend(Protocol):
     def complete(self, requests: Sequence[Request]) -> Iterator[tuple[Request, list[Completion]]]:
         """Each request with its samples, as soon as it is done."""

@@ -8,7 +8,7 @@ from functools import cached_property
 from pydantic import TypeAdapter
 
 from keste.caching import Cache, digest
-from keste.extraction.generative.backends import Backend, Completion, Request
+from keste.extraction.generative.backends import NO_ROOM, Backend, Completion, Request
 from keste.extraction.generative.setup import Generator
 from keste.settings import ServerSettings
 
@@ -27,7 +27,7 @@ class CachedBackend:
         new, told = [request for request in dict.fromkeys(requests) if request not in known], time.monotonic()
         for done, (request, completions) in enumerate(self._backend.complete(new) if new else (), 1):
             known[request] = completions
-            if self._cache:
+            if self._cache and completions[0] != NO_ROOM:  # A larger context may be set up for the next run.
                 self._cache.put(self._key(request), _COMPLETIONS.dump_json(completions).decode(), request.about)
             if time.monotonic() - told > _QUIET_SECONDS:
                 log.info("The model has answered %d of %d passages.", done, len(new))

@@ -17,7 +17,7 @@ from transformers import PreTrainedModel
 
 from keste.caching import digest
 from keste.errors import ModelError
-from keste.extraction.generative.backends import Completion, Request
+from keste.extraction.generative.backends import NO_ROOM, Completion, Request
 from keste.extraction.generative.backends.loading import ChatTokens, load_for_generation
 from keste.extraction.generative.backends.steps import Steps
 from keste.extraction.generative.setup import Generator
@@ -58,7 +58,7 @@ class LocalBackend:
         for request in requests:
             if self._context and len(prompts[request]) + request.max_tokens > self._context:
                 del prompts[request]
-                yield request, [Completion("", is_cut=True)] * request.samples
+                yield request, [NO_ROOM] * request.samples
         for batch in self._batches(prompts):
             try:
                 yield from self._sample({request: prompts[request] for request in batch}).items()

@@ -1,5 +1,6 @@
 """Any OpenAI-compatible server. vLLM is the one for production."""
 
+import logging
 import re
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor, as_completed
@@ -10,8 +11,10 @@ from openai.types.chat import ChatCompletion
 
 from keste.chat import open_client
 from keste.errors import ModelError
-from keste.extraction.generative.backends import Completion, Request
+from keste.extraction.generative.backends import NO_ROOM, Completion, Request
 from keste.settings import ServerSettings
+
+log = logging.getLogger(__name__)
 
 _TOO_LONG = re.compile(r"context[ _](?:length|size|window)|max_model_len|too long", re.IGNORECASE)
 _PROBE = Request((("user", "Биыл 5 мектеп салынды."),), max_tokens=24)
@@ -50,7 +53,7 @@ class ServerBackend:
         found: list[Completion] = []
         while len(found) < request.samples:
             if not (answer := self._ask(request, self._model, n=request.samples - len(found), seed=_SEED + len(found))):
-                return [Completion("", is_cut=True)] * request.samples
+                return [NO_ROOM] * request.samples
             found += [Completion(each.message.content or "", each.finish_reason == "length") for each in answer.choices]
         return found[: request.samples]
 
@@ -62,6 +65,9 @@ class ServerBackend:
             answer = self._client.chat.completions.create(model=model, extra_body=extra, **options)
         except (openai.BadRequestError, openai.UnprocessableEntityError) as error:
             if _TOO_LONG.search(error.response.text):
+                log.warning(
+                    "The server's context cannot hold a passage with an answer of %d tokens.", request.max_tokens
+                )
                 return None
             if "chat_template_kwargs" in extra and "chat_template_kwargs" in error.response.text:
                 self._options = {}

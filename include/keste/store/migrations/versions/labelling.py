@@ -12,11 +12,14 @@ def _of_article() -> sa.Column[str]:
 
 
 def upgrade() -> None:
+    op.add_column("articles", sa.Column("uncorrected", sa.Text))
+    op.execute("UPDATE articles SET uncorrected = extraction")
     op.create_table(
         "reviews",
         _of_article(),
         sa.Column("number", sa.Integer, primary_key=True),
         sa.Column("review", sa.Text, nullable=False),
+        sa.Column("is_complete", sa.Boolean),
     )
     op.create_table(
         "ratings",
