@@ -72,7 +72,9 @@ class Grounder:
             elif verdict:
                 self._remove(table.columns[at], quoted[at], verdict.reason or NO_SUCH_FIGURE)
         facts = row_facts(self._verifier.evidence, texts, table.columns, verdicts)
-        has_figure = any(verdict and verdict.claim.kind == "figure" for verdict in verdicts)
+        has_figure = any(verdict and verdict.claim.kind == "figure" for verdict in verdicts) or any(
+            text[:1].isdigit() and kept == EMPTY_CELL for text, kept in zip(texts, quoted, strict=True)
+        )
         if has_figure and not (table.regime == "static" and not self._schema.has_papers_columns):
             facts.pop(None, None)  # The row was about its figure. Under a user's own columns, it need not be.
         if not facts and not has_figure:

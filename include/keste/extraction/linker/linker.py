@@ -7,6 +7,7 @@ from pathlib import Path
 import torch
 
 from keste.extraction.document import Document
+from keste.extraction.int8 import CALIBRATION, to_int8
 from keste.extraction.linker.decoding import best_span, best_subject, tagged_names, with_paired_marks, without_next_item
 from keste.extraction.linker.head import FigureScores, WordStates, without_names
 from keste.extraction.linker.network import LinkerNetwork
@@ -33,6 +34,8 @@ class Linked:
 class Linker:
     def __init__(self, folder: Path) -> None:
         self._network = LinkerNetwork.load(folder).to(best_device())
+        encoder, tokens = self._network.encoder, self._network.tokenizer.encode(" ".join(CALIBRATION), add_special_tokens=False)
+        to_int8(encoder.backbone.get_submodule("encoder"), lambda: encoder([tuple(tokens)]))
 
     @torch.inference_mode()
     def link(self, documents: Sequence[Document], *, whole: bool = False, use_names: bool = True) -> list[Linked]:
