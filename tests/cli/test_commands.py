@@ -6,16 +6,12 @@ import sys
 import pytest
 
 from keste.cli.main import main
-from keste.extraction import pipeline as pipeline_module
-from keste.workflows import tabulate
 from tests.builders import ROAD, tabulate_all
 
 
 @pytest.fixture
-def keste(capfd, pipeline, monkeypatch, tmp_path):
+def keste(capfd, monkeypatch, tmp_path):
     monkeypatch.chdir(tmp_path)
-    for module in (pipeline_module, tabulate):
-        monkeypatch.setattr(module, "Pipeline", lambda _: pipeline)
     lines = [
         {"id": "good", "text": ROAD},
         {"id": "russian", "text": "В городе 5 школ."},

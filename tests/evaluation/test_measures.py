@@ -36,7 +36,7 @@ ROWS = [
 
 
 def tables(rows, header=HEADER):
-    return tuple(Table("dynamic", None, **vars(table)) for table in parse_tables(header + "\n".join(rows)))
+    return tuple(Table("dynamic", None, table.columns, table.rows) for table in parse_tables(header + "\n".join(rows)))
 
 
 PAIR = Example(LabelledArticle(TEXT, "a", published=PUBLISHED), tables(ROWS))

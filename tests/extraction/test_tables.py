@@ -3,7 +3,9 @@ import pytest
 from keste.extraction.repeats import without_repeats
 from keste.extraction.tables.cells import fact_cells
 from keste.extraction.tables.dynamic import dynamic_tables
+from keste.extraction.tables.layout import group_facts, lay_out
 from keste.extraction.tables.static import static_table
+from keste.extraction.themes import ThemeFinder
 from tests.builders import ROAD, document, fact
 
 
@@ -102,3 +104,25 @@ def test_a_change_from_one_level_to_another_is_one_row():
     doc = document("Қамту деңгейі 29 пайыздан 34 пайызға өсті.")
     (table,) = dynamic_tables(cells_of(doc, *(fact(doc, at, "Қамту деңгейі", "өсті") for at in range(2))))
     assert table.rows == (("Қамту деңгейі", "29 пайыз (бұрынғы)", "34 пайыз", "өсті"),)
+
+
+def dynamic_rows(doc, *facts):
+    return [table.rows for table in lay_out(doc, group_facts(ThemeFinder(), [doc], [facts])[0], ["dynamic"])]
+
+
+def test_a_figure_with_its_own_subject_shares_a_row_and_says_what_it_is():
+    doc = document("Ауруханаға 40 млн теңгеге 3 аппарат алынды.")
+    facts = fact(doc, 0, "Ауруханаға", "алынды"), fact(doc, 1, "аппарат", "алынды")
+    assert dynamic_rows(doc, *facts) == [(("Аурухана", "40 млн теңге", "3 аппарат", "алынды"),)]
+
+
+def test_figures_with_other_verbs_keep_their_own_rows():
+    doc = document("Биыл 500 адам ауырып, адамдардың 3 пайызы қайтыс болды.")
+    (rows,) = dynamic_rows(doc, fact(doc, 0, "адам", "ауырып"), fact(doc, 1, "адамдардың", "қайтыс болды"))
+    assert len(rows) == 2
+
+
+def test_a_stretch_with_no_figure_parts_two_tables():
+    for between, tables in ((1, 1), (5, 2)):
+        doc = document("Ауылда 5 мектеп салынды. " + "Жиын өтті. " * between + "Егіннен 7 тонна бидай жиналды.")
+        assert len(dynamic_rows(doc, fact(doc, 0, "мектеп"), fact(doc, 1, "бидай"))) == tables

@@ -56,6 +56,13 @@ def test_filters(any_store):
     )
 
 
+def test_a_place_is_found_by_any_of_its_names(store):
+    ingest(store, [Article("Нұр-Сұлтан қаласында 12 мектеп салынды."), Article("Астанада 7 емхана ашылды.")])
+    tabulate_all(store)
+    assert sorted(numbers(store, place="астана")) == sorted(numbers(store, place="Нұр-Сұлтанда")) == [7, 12]
+    assert {fact.as_line()["place"] for fact in stored_facts(store, FactFilter())} == {"Астана"}
+
+
 def test_an_edit_replaces_the_facts(any_store):
     ingest(any_store, [ROADS])
     tabulate_all(any_store)

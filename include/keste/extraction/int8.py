@@ -30,16 +30,20 @@ class Int8Linear(nn.Module):
         weight = linear.weight / self._smoothing
         self._scales = weight.abs().amax(1) / _LARGEST_WEIGHT
         self._zeros = torch.zeros(len(weight), dtype=torch.long)
-        self._weight = torch.ops.onednn.qlinear_prepack(weight.div_(self._scales[:, None]).round_().to(torch.int8), None)
+        self._weight = torch.ops.onednn.qlinear_prepack(
+            weight.div_(self._scales[:, None]).round_().to(torch.int8), None
+        )
 
     def forward(self, inputs: Tensor) -> Tensor:
         rows = torch.addcmul(self._shift, inputs.flatten(0, -2), self._smoothing)
-        scales = torch.maximum(rows.amax(1, keepdim=True), -rows.amin(1, keepdim=True)).clamp_(min=1e-6) / _LARGEST_INPUT
+        scales = (
+            torch.maximum(rows.amax(1, keepdim=True), -rows.amin(1, keepdim=True)).clamp_(min=1e-6) / _LARGEST_INPUT
+        )
         whole = rows.div_(scales).add_(_ZERO + 0.5).to(torch.uint8)
         products: Tensor = torch.ops.onednn.qlinear_pointwise(
             whole, 1.0, _ZERO, self._weight, self._scales, self._zeros, None, 1.0, 0, torch.float32, "none", [], ""
         )
-        return torch.addcmul(self._bias, products, scales, out=products).unflatten(0, inputs.shape[:-1])
+        return torch.addcmul(self._bias, products, scales, out=products).view(*inputs.shape[:-1], -1)
 
 
 @torch.no_grad()

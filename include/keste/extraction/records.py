@@ -2,6 +2,7 @@
 
 from keste.extraction.document import Document
 from keste.extraction.tables.cells import Cell, fact_cells
+from keste.kazakh.places import place_name
 from keste.types.article import Article
 from keste.types.record import FactRecord
 from keste.types.table import Extraction
@@ -39,6 +40,7 @@ def fact_records(article: Article, extraction: Extraction) -> list[FactRecord]:
                 period=document.cleaned(fact.period) if fact.period else None,
                 period_iso=fact.period.iso if fact.period else None,
                 scope=_text(cells.scope),
+                place=place_name(document.cleaned(fact.scope)) if fact.scope else None,
                 table_title=titles.get((place.start, place.end)),
                 sentence=document.text[
                     max(sentence.start, start - _SENTENCE_REACH) : min(sentence.end, end + _SENTENCE_REACH)

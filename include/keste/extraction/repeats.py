@@ -4,16 +4,14 @@ from collections import defaultdict
 from collections.abc import Iterable
 
 from keste.extraction.document import Document
-from keste.kazakh import lexicon
 from keste.kazakh.forms import is_negative
-from keste.kazakh.terms import exact_keys, keys, overlap, words_of
+from keste.kazakh.terms import PLAIN_VERBS, exact_keys, keys, overlap, words_of
 from keste.types.fact import Fact, Span
 
 _SIMILAR = 0.5
 # Two figures that agree in so many digits are not equal by chance.
 _DISTINCTIVE_DIGITS = 3
 _MOST_COMPARED = 50
-_PLAIN_VERBS = keys(" ".join(lexicon.load("function_words")["amounting"]))
 
 
 def without_repeats(document: Document, facts: Iterable[Fact]) -> list[Fact]:
@@ -42,7 +40,7 @@ def _repeats(document: Document, first: Fact, second: Fact) -> bool:
     verbs = [document.cleaned(fact.event) if fact.event else "" for fact in (first, second)]
     if len({any(map(is_negative, words_of(verb))) for verb in verbs}) > 1:
         return False
-    earlier, later = (keys(verb) - _PLAIN_VERBS for verb in verbs)
+    earlier, later = (keys(verb) - PLAIN_VERBS for verb in verbs)
     if again <= subject and overlap(earlier, later) >= _SIMILAR:
         return True
     digits = str(first.value.number if first.value else "").replace(".", "").strip("0")

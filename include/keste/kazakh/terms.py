@@ -35,6 +35,9 @@ def keys(phrase: str) -> frozenset[str]:
     return frozenset(map(match_key, telling_words(phrase)))
 
 
+PLAIN_VERBS = keys(" ".join(_WORDS["amounting"]))
+
+
 def exact_keys(phrase: str) -> frozenset[str]:
     """Whole stems and digits, which tell `АИ-92` from `АИ-95` and `Қызылжар` from `Қызылорда`."""
     return frozenset([*map(stem, telling_words(phrase)), *re.findall(r"\d+", phrase)])

@@ -8,6 +8,7 @@ from typing import Any
 
 from sqlalchemy import ColumnElement, Connection, Select, delete, false, func, select, true, tuple_, update
 
+from keste.kazakh.places import place_name
 from keste.kazakh.terms import search_terms
 from keste.store.articles import from_source
 from keste.store.drafts import Draft
@@ -40,7 +41,7 @@ class StoredFact:
         """The fact as `keste extract` prints it, after the fields that name its article."""
         record = self.record
         article = {"id": record.article_id, "source": record.source, "url": record.url, "published": record.published}
-        return article | {"title": record.title} | dict(json.loads(self.fact_json))
+        return article | {"title": record.title, "place": record.place} | dict(json.loads(self.fact_json))
 
 
 def claim_draft(connection: Connection, draft: Draft) -> bool:
@@ -92,14 +93,15 @@ def matching(connection: Connection, query: Select[*tuple[Any, ...]], wanted: Fa
     conditions += [facts.c[name] == value for name in ("sector", "unit", "status") if (value := getattr(wanted, name))]
     conditions += [facts.c.published >= wanted.since] if wanted.since else []
     conditions += [facts.c.published <= wanted.until] if wanted.until else []
-    for words, within in ((wanted.search, true()), (wanted.place, fact_terms.c.part == "scope")):
+    place = wanted.place and (place_name(wanted.place) or place_name(wanted.place.title()) or wanted.place)
+    for words, within in ((wanted.search, true()), (place, fact_terms.c.part == "scope")):
         if words:
             conditions += [_has_term(term, within) for term in search_terms(words)] or [false()]
     return query.where(*conditions)
 
 
 def _terms(record: FactRecord) -> Iterator[tuple[str, str]]:
-    yield from (("scope", term) for term in search_terms(record.scope or ""))
+    yield from (("scope", term) for term in search_terms(f"{record.scope or ''} {record.place or ''}"))
     yield from (("other", term) for term in search_terms(f"{record.subject} {record.event or ''} {record.value or ''}"))
 
 

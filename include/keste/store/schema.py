@@ -107,6 +107,7 @@ facts = Table(
     Column("period", Text),
     Column("period_iso", Text),
     Column("scope", Text),
+    Column("place", Text),
     Column("table_title", Text),
     Column("sentence", Text, nullable=False),
     Column("start", Integer, nullable=False),

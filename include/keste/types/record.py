@@ -6,7 +6,7 @@ from datetime import date
 
 @dataclass(frozen=True)
 class FactRecord:
-    """Texts are as the tables show them. `start` and `end` are the figure's place in the article."""
+    """Texts are as tables show them. `place` is the scope's one name. `start` and `end` are the figure's offsets."""
 
     article_id: str
     source: str | None
@@ -24,6 +24,7 @@ class FactRecord:
     period: str | None
     period_iso: str | None
     scope: str | None
+    place: str | None
     table_title: str | None
     sentence: str
     start: int

@@ -34,7 +34,10 @@ class Linked:
 class Linker:
     def __init__(self, folder: Path) -> None:
         self._network = LinkerNetwork.load(folder).to(best_device())
-        encoder, tokens = self._network.encoder, self._network.tokenizer.encode(" ".join(CALIBRATION), add_special_tokens=False)
+        encoder, tokens = (
+            self._network.encoder,
+            self._network.tokenizer.encode(" ".join(CALIBRATION), add_special_tokens=False),
+        )
         to_int8(encoder.backbone.get_submodule("encoder"), lambda: encoder([tuple(tokens)]))
 
     @torch.inference_mode()

@@ -24,30 +24,36 @@ class Cell:
 class FactCells:
     """`clause` is the subject and event as the article inflects them; `subject` and `scope` are dictionary forms.
 
-    `role` says whether the figure is a level, a former level, or the size of a change.
+    `role` says whether the figure is a level, a former level, or the size of a change. `named_value` is the figure
+    with its subject, for a row that is headed by another.
     """
 
     fact: Fact
+    sentence: int
     role: str
     sector: Cell
     clause: Cell
     subject: Cell
     event: Cell
     value: Cell
+    named_value: Cell
     period: Cell
     scope: Cell
 
 
 def fact_cells(document: Document, fact: Fact) -> FactCells:
     event, period, scope = fact.event, fact.period, fact.scope
+    subject = subject_text(document, fact)
     return FactCells(
         fact,
+        sentence=document.sentence_of(fact.place).index,
         role=_role(document, fact),
         sector=Cell(SECTOR_NAMES[fact.sector]),
         clause=_cell(_capitalised(clause_text(document, fact)), *fact.subject, event),
-        subject=_cell(_capitalised(subject_text(document, fact)), *fact.subject),
+        subject=_cell(_capitalised(subject), *fact.subject),
         event=_cell(document.cleaned(event), event) if event else Cell(),
-        value=_cell(_value(document, fact), fact.value),
+        value=_cell(_value(document, fact, counted_noun(document, fact)), fact.value),
+        named_value=_cell(_value(document, fact, subject), fact.value, *fact.subject),
         period=_cell(period_label(document.cleaned(period), period.iso), period) if period else Cell(),
         scope=_cell(_capitalised(name_text(document, scope)), scope) if scope else Cell(),
     )
@@ -90,14 +96,10 @@ def _role(document: Document, fact: Fact) -> str:
     return "former" if figure and figure.is_former and fact.kind == "level" else fact.kind
 
 
-def _value(document: Document, fact: Fact) -> str | None:
+def _value(document: Document, fact: Fact, words: str | None) -> str | None:
     if not fact.value:
         return None
     figure = document.figure_of(fact.value)
     label = figure.label if figure else document.cleaned(fact.value)
     marks = ", ".join(MARKS[mark] for mark in (_role(document, fact), fact.status) if mark in MARKS)
-    return " ".join(
-        filter(
-            None, [BOUND_SIGNS.get(fact.value.bound or ""), label, counted_noun(document, fact), marks and f"({marks})"]
-        )
-    )
+    return " ".join(filter(None, [BOUND_SIGNS.get(fact.value.bound or ""), label, words, marks and f"({marks})"]))

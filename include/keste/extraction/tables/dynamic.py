@@ -11,11 +11,12 @@ from typing import TypeVar
 
 from keste.extraction.schema import AND_OTHERS, DYNAMIC_COLUMNS, MEASURE_NAMES
 from keste.extraction.tables.cells import Cell, FactCells, assemble
-from keste.kazakh.terms import keys
+from keste.kazakh.terms import PLAIN_VERBS, keys
 from keste.types.table import Table
 
 _Key = TypeVar("_Key", bound=Hashable)
 _MOST_MEASURES = 6
+_MOST_WORDS_IN_CELL = 3
 _TITLE_SUBJECTS = 2
 
 
@@ -85,21 +86,35 @@ def _comparison(columns: list[list[FactCells]]) -> Table:
 
 def _listing(facts: list[FactCells]) -> Table:
     rows: list[dict[str, Cell]] = []
-    for cells, previous in zip(facts, [None, *facts], strict=False):
+    first = facts[0]
+    for cells in facts:
         sort = _sort_of_figure(cells)
-        if not (previous and _is_same_row(previous, cells) and sort not in rows[-1]):
-            rows.append(_fields(cells, "subject", "event", "period", "scope"))
-        elif cells.event and cells.role == "level":
-            rows[-1] |= _fields(cells, "event")
-        rows[-1][sort] = cells.value
+        if rows and sort not in rows[-1] and _is_same_row(first, cells):
+            if cells.event and cells.role == "level" and (first.role != "level" or not first.event):
+                rows[-1] |= _fields(cells, "event")
+            rows[-1][sort] = cells.named_value if _has_own_subject(first, cells) else cells.value
+        else:
+            first = cells
+            rows.append(_fields(cells, "subject", "event", "period", "scope") | {sort: cells.value})
     subject, *context = DYNAMIC_COLUMNS.values()
     return _table(facts, [subject, *dict.fromkeys(map(_sort_of_figure, facts)), *context], rows)
 
 
-def _is_same_row(one: FactCells, other: FactCells) -> bool:
-    """A count and its share, or a level and its change. The mark beside a change says all that its verb does."""
-    events_fit = one.event.text == other.event.text or not other.event or one.role != other.role
-    return keys(one.subject.text) == keys(other.subject.text) and _setting(one) == _setting(other) and events_fit
+def _is_same_row(first: FactCells, other: FactCells) -> bool:
+    """Figures that are said of one thing: a count and its share or cost, or a level and its change.
+
+    One of the same sentence may bring a short subject of its own. The mark beside a change says all that its verb does.
+    """
+    is_plain = not other.event or keys(other.event.text) <= PLAIN_VERBS | keys(first.event.text)
+    events_fit = is_plain or not first.event or (first.role, other.role) != ("level", "level")
+    if not events_fit or first.scope.text != other.scope.text or first.period.text != other.period.text:
+        return False
+    is_short = len(keys(other.subject.text)) <= _MOST_WORDS_IN_CELL or not _has_own_subject(first, other)
+    return keys(first.subject.text) == keys(other.subject.text) or (first.sentence == other.sentence and is_short)
+
+
+def _has_own_subject(first: FactCells, other: FactCells) -> bool:
+    return not keys(other.subject.text) <= keys(first.subject.text)
 
 
 def _fields(cells: FactCells, *names: str) -> dict[str, Cell]:

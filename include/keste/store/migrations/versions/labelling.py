@@ -1,4 +1,4 @@
-"""Reviews, ratings, batches of labels, and splits."""
+"""Reviews, ratings, batches of labels, splits, and the names of places."""
 
 import sqlalchemy as sa
 from alembic import op
@@ -13,6 +13,7 @@ def _of_article() -> sa.Column[str]:
 
 def upgrade() -> None:
     op.add_column("articles", sa.Column("uncorrected", sa.Text))
+    op.add_column("facts", sa.Column("place", sa.Text))
     op.execute("UPDATE articles SET uncorrected = extraction")
     op.create_table(
         "reviews",
