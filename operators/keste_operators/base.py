@@ -5,7 +5,7 @@ from datetime import timedelta
 from typing import TYPE_CHECKING, Any
 
 from airflow.sdk import BaseOperator, Context
-from airflow.sdk.exceptions import AirflowFailException
+from airflow.sdk.exceptions import AirflowFailException, AirflowSkipException
 
 from keste.errors import InputError, KesteError, QualityError
 from keste.settings import whole_number
@@ -49,6 +49,8 @@ class KesteOperator(BaseOperator):
         except (InputError, QualityError) as error:
             log.error("%s failed: %s", self.task_id, error)
             raise AirflowFailException(str(error)) from None
+        except AirflowSkipException:
+            raise
         except Exception as error:
             log.error("%s failed: %s", self.task_id, error if isinstance(error, KesteError) else repr(error))
             raise

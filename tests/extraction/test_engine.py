@@ -28,7 +28,7 @@ def test_a_sentence_gives_its_fact():
     result = keste.extract(keste.Article(ROAD, "a1", published=PUBLISHED), regime="static")
     (found,) = result.facts
     assert found.value == keste.Value("2,5 млрд теңге", 35, 49, 2_500_000_000, unit="KZT")
-    assert result.tables[0].rows[0][1:] == ("Жол жөндеуге бөлінді", "2,5 млрд теңге", "2024", "Атырау облысы")
+    assert result.tables[0].rows[0] == ("Көлік", "Жол жөндеуге бөлінді", "2,5 млрд теңге", "2024", "Атырау облысы")
 
 
 def test_an_item_of_a_list_does_not_take_the_subject_of_the_next():

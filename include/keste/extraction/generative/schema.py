@@ -12,6 +12,7 @@ from keste.errors import InputError
 from keste.extraction.schema import COLUMN_MEANINGS, OTHER_HEADERS, SECTOR_NAMES, STATIC_COLUMNS
 
 _PROMPTS = tomllib.loads((files(__package__) / "prompts.toml").read_text(encoding="utf-8"))
+_KAZAKH = re.compile(r"kk(?:[-_]\w+)*|kz|kaz(?:akh)?|қазақ(?:ша)?")
 _Words = Annotated[str, StringConstraints(strip_whitespace=True, pattern=r"^[^|\r\n]+$", max_length=80)]
 
 
@@ -60,7 +61,7 @@ _PAPERS_COLUMNS = tuple(
 
 class Schema(_Part):
     name: str = Field(pattern=r"^[\w.-]{1,40}$")
-    language: Annotated[str, StringConstraints(to_lower=True, pattern=r"^[A-Za-z]{2,3}$")] = "kk"
+    language: str = "kk"
     columns: tuple[Column, ...] = Field(_PAPERS_COLUMNS, min_length=1, max_length=40)
     single_row: bool = False
     prompts: Prompts
@@ -70,7 +71,9 @@ class Schema(_Part):
     @classmethod
     def _with_default_prompts(cls, given: Any) -> Any:
         if isinstance(given, dict) and isinstance(own := given.get("prompts", {}), dict):
-            return given | {"prompts": _PROMPTS.get(str(given.get("language", "kk")).lower(), _PROMPTS["other"]) | own}
+            language = str(given.get("language", "kk")).strip().lower()
+            language = "kk" if _KAZAKH.fullmatch(language) else language
+            return given | {"language": language, "prompts": _PROMPTS.get(language, _PROMPTS["other"]) | own}
         return given
 
     @model_validator(mode="after")

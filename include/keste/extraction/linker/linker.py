@@ -6,7 +6,7 @@ from pathlib import Path
 
 import torch
 
-from keste.extraction.document import Document
+from keste.extraction.document import Document, Sentence
 from keste.extraction.int8 import CALIBRATION, to_int8
 from keste.extraction.linker.decoding import best_span, best_subject, tagged_names, with_paired_marks, without_next_item
 from keste.extraction.linker.head import FigureScores, WordStates, without_names
@@ -14,7 +14,8 @@ from keste.extraction.linker.network import LinkerNetwork
 from keste.extraction.linker.reading import Reading, sentences_to_read
 from keste.extraction.links import Link
 from keste.extraction.pretrained import best_device
-from keste.types.fact import KINDS, SECTORS, STATUSES, Entity, Span, Status
+from keste.kazakh.sectors import sectors_named
+from keste.types.fact import KINDS, SECTORS, STATUSES, Entity, Sector, Span, Status
 
 # A missed fact costs an analyst more than a needless row does.
 _FACT_CHANCE = 0.3
@@ -90,15 +91,24 @@ def _link(reading: Reading, figure: int, scores: FigureScores, row: int) -> Link
     quoted = {
         field: _quote(reading, with_paired_marks(reading, words)) if words else None for field, words in spans.items()
     }
-    chosen = {name: int(logits[row].argmax()) for name, logits in scores.choices.items()}
+    pieces = tuple(_quote(reading, with_paired_marks(reading, piece)) for piece in subject)
     return Link(
         reading.figures[figure],
-        tuple(_quote(reading, with_paired_marks(reading, piece)) for piece in subject),
+        pieces,
         status=_status(scores.choices["status"][row]),
-        kind=KINDS[chosen["kind"]],
-        sector=SECTORS[chosen["sector"]],
+        kind=KINDS[int(scores.choices["kind"][row].argmax())],
+        sector=_sector(
+            scores.choices["sector"][row], reading.document.sentence_at(reading.figures[figure].start), pieces
+        ),
         **quoted,
     )
+
+
+def _sector(logits: torch.Tensor, sentence: Sentence, subject: Sequence[Span]) -> Sector:
+    """The linker has seen few articles on some sectors, so their own words tip a close choice."""
+    named = [*sectors_named(sentence.text), *sectors_named(" ".join(piece.text for piece in subject))]
+    scores = dict(zip(SECTORS, logits.tolist(), strict=True))
+    return max(SECTORS, key=lambda sector: scores[sector] + named.count(sector))
 
 
 def _status(logits: torch.Tensor) -> Status:
