@@ -10,11 +10,8 @@ from benchmarks import run_keste, shared_records
 
 SCHEMA = Path(__file__).parent / "schemas/restaurants.toml"
 MODEL = "HuggingFaceTB/SmolLM2-135M-Instruct"
-VARIANTS = {
-    "tuned": {},
-    "tuned, held to the grammar": {"max_tokens": "grammar = true\nmax_tokens"},
-    "tuned, five samples voted": {"samples = 1\ntemperature = 0": "samples = 5\ntemperature = 0.7"},
-}
+GRAMMAR = {"max_tokens": "grammar = true\nmax_tokens"}
+VOTE = {"samples = 1\ntemperature = 0": "samples = 5\ntemperature = 0.7"}
 
 
 def draw(folder, split, count):
@@ -27,8 +24,12 @@ def cells(pairs):
     return {(column.lower(), value.lower()) for column, value in pairs if value != "-"}
 
 
-def show_f1(name, rows, folder, schema):
-    """Written apart from Keste's own scoring, over all 500 rows."""
+def show_f1(name, rows, folder, changes):
+    """Written apart from Keste's own scoring, over all 500 rows. `changes` are to the schema's text."""
+    schema, text = folder / SCHEMA.name, SCHEMA.read_text()
+    for old, new in changes.items():
+        text = text.replace(old, new)
+    schema.write_text(text)
     lines = run_keste("extract", folder / "test.jsonl", "--schema", schema, "--format", "jsonl", capture_output=True)
     right = total = 0
     for row, line in zip(rows, lines.splitlines(), strict=True):
@@ -53,16 +54,13 @@ def main():
     draw(folder, "train", options.rows)
     for split, role in (("test", []), ("valid", []), ("train", ["--training"])):
         run_keste("datasets", "import", folder / f"{split}.jsonl", "--schema", SCHEMA, *role)
-    show_f1("untuned", test, folder, SCHEMA)
+    for name, changes in (("untuned", {}), ("untuned, held to the grammar", GRAMMAR)):
+        show_f1(name, test, folder, changes)
     form = {"target": "static", "base_model": MODEL, "dataset": "train", "benchmark": "valid", "epochs": 1}
     run_keste("run", "keste_train", "--conf", json.dumps(form))
     run_keste("models", "list")
-    for name, changes in VARIANTS.items():
-        text = SCHEMA.read_text()
-        for old, new in changes.items():
-            text = text.replace(old, new)
-        (folder / SCHEMA.name).write_text(text)
-        show_f1(name, test, folder, folder / SCHEMA.name)
+    for name, changes in (("tuned", {}), ("tuned, held to the grammar", GRAMMAR), ("tuned, five samples voted", VOTE)):
+        show_f1(name, test, folder, changes)
 
 
 if __name__ == "__main__":

@@ -19,15 +19,16 @@ _TINY = {
 
 @pytest.fixture(scope="session")
 def tiny_qwen(tmp_path_factory):
-    """Three layers of Gated DeltaNet and one of full attention, as in the real one."""
+    """Three layers of Gated DeltaNet and one of full attention, saved with a vision tower, as the real one is."""
     import torch
-    from transformers import AutoTokenizer, Qwen3_5ForCausalLM, Qwen3_5TextConfig
+    from transformers import AutoTokenizer, Qwen3_5Config, Qwen3_5ForConditionalGeneration
 
     folder, tokenizer = tmp_path_factory.mktemp("qwen"), AutoTokenizer.from_pretrained(SMOKE_MODEL)
     tokenizer.save_pretrained(folder)
     torch.manual_seed(0)
-    config = Qwen3_5TextConfig(vocab_size=len(tokenizer), eos_token_id=tokenizer.eos_token_id, **_TINY)
-    Qwen3_5ForCausalLM(config).save_pretrained(folder)
+    text = _TINY | {"vocab_size": len(tokenizer), "eos_token_id": tokenizer.eos_token_id}
+    vision = {"depth": 1, "hidden_size": 8, "intermediate_size": 8, "num_heads": 2, "out_hidden_size": 32}
+    Qwen3_5ForConditionalGeneration(Qwen3_5Config(text_config=text, vision_config=vision)).save_pretrained(folder)
     return str(folder)
 
 

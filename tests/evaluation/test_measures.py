@@ -180,3 +180,13 @@ def test_a_table_that_says_something_else_covers_nothing(right, wrong):
 def test_repeating_a_right_cell_gains_no_accuracy():
     row = "| Емхана ашылады | 9 | 1999 |"
     assert measures(LABELLED, [row + " емхана ашылады |" * 6])["accuracy"] == measures(LABELLED, [row])["accuracy"] < 1
+
+
+def test_a_users_own_schema_is_scored_cell_by_cell_and_a_swap_is_wrong():
+    def table(*rows):
+        return (Table("static", None, ("Name", "Area"), rows),)
+
+    example = Example(LabelledArticle("Two pubs."), table(("Mill", "North"), ("Oak", "South")), is_literal=True)
+    answers = (table(("mill", "NORTH"), ("Oak", "-")), table(("Mill", "South"), ("Oak", "North")))
+    found = [score_record(example, Prediction("", tables=tables)).measures for tables in answers]
+    assert [(each["coverage"], each["precision"]) for each in found] == [(0.75, 1), (0.5, 0.5)]

@@ -8,13 +8,17 @@ from keste import sample
 from keste.cli.main import main
 from keste.errors import InputError
 from keste.evaluation import statistics
+from keste.extraction.generative.schema import NEWS
 from keste.extraction.linker.config import BUNDLED
 from keste.formats.examples import read_examples
 from keste.store.evaluations import find_evaluations
+from keste.types.article import LabelledArticle
+from keste.types.example import Example
 from keste.workflows import evaluate
 from keste.workflows.datasets import register_dataset
-from tests.builders import ROAD
+from tests.builders import ROAD, document, fact
 from tests.judge import mock_judge
+from tests.language_models import mock_generator
 
 TABLE = "| Өңір | Жол жөндеуге бөлінді |\n|---|---|\n| Атырау облысы | 2,5 млрд теңге |"
 
@@ -78,3 +82,24 @@ def test_keste_evaluate_needs_no_store_and_counts_a_missing_answer_as_empty(tmp_
     assert (found["journalistic_value"]["mean"], home.exists()) == (None, False)
     assert main(["evaluate", str(sample.PATH), str(tmp_path / "mine.json")]) == 1
     assert "cannot be paired" in capsys.readouterr().err
+
+
+def test_the_generative_engine_is_evaluated_by_its_tables_with_its_own_ablations(store, monkeypatch):
+    register_dataset(
+        store,
+        "road",
+        [Example(LabelledArticle(ROAD, "a", facts=(fact(document(ROAD), 0, "жол жөндеуге", "бөлінді"),)))],
+    )
+
+    def write(request):
+        system = request["messages"][0]["content"]
+        return TABLE if NEWS.prompts.reasoning in system else "Кешіріңіз"
+
+    with mock_generator(write, monkeypatch):
+        predicted = evaluate.predict(store, "run", "road", None, engine="generative", with_ablations=True)
+    report = evaluate.report(store, predicted, evaluate.score(store, predicted), evaluate.judge(store, predicted, None))
+    losses = {
+        name.partition(":")[0]: each.differences["coverage"].change.mean for name, each in report.ablations.items()
+    }
+    assert (losses["No reasoning prompt"], losses["No vote"], "No NER" in losses) == (-1, 0, False)
+    assert (report.summary.measures["coverage"].mean, report.analysis.failures) == (1, {"unparsable": 5})

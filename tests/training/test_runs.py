@@ -8,6 +8,7 @@ from dataclasses import replace
 import psutil
 import pytest
 from safetensors.torch import load_file, save_file
+from transformers import AutoModelForImageTextToText
 
 import keste
 from keste import sample
@@ -95,6 +96,13 @@ def test_a_killed_training_resumes_to_the_same_weights_and_generates(store, pubs
     registry.promote(store, model, "a test", force=True)
     assert keste.extract("Red Fox is open.", schema=pubs).failures  # A random model writes no table.
     assert serving.serving_pipeline(None, pubs, None).recipe.generation.static.served_as == f"keste-{model}"
+
+    registry.export_model(store, model, pubs.with_name("served"), for_vllm=True)
+    names = {
+        name.removeprefix("base_model.model.").partition(".lora_")[0]
+        for name in load_file(pubs.with_name("served") / ADAPTER_WEIGHTS)
+    }
+    assert set() < names <= dict(AutoModelForImageTextToText.from_pretrained(tiny_qwen).named_modules()).keys()
 
 
 def test_the_sequence_to_sequence_baseline_trains_and_a_smoke_run_never_serves(store, pubs):

@@ -82,20 +82,14 @@ def read_predictions(path: str | Path) -> list[Prediction]:
 def _example(record: Record, article: Article, schema: Schema) -> Example:
     fields = record.fields | {name: _json_cell(record, name) for name in ("facts", "unscored") if name in record.fields}
     record = Record(record.where, fields)
-    # Excel's CSV has an apostrophe before a text that looks like a formula.
-    article = (
-        replace(article, text=re.sub(r"^'(?=\s*[=+\-@])", "", article.text)) if ".csv" in record.where else article
-    )
+    if ".csv" in record.where:  # Keste puts an apostrophe before a text that looks like a formula.
+        article = replace(article, text=re.sub(r"^'(?=\s*[=+\-@])", "", article.text))
     if fields.get("facts") is not None or not {"table", "tables"} & fields.keys():
         if not schema.has_papers_columns:
             raise InputError(f"{record.where}: a schema with its own columns needs a `table`")
         return Example(to_labelled(record, article))
-    tables = _tables(record, schema)
-    if not tables and folded(str(fields.get("table") or "")).lstrip("'") not in (
-        "",
-        EMPTY_CELL,
-        folded(schema.prompts.nothing),
-    ):
+    tables, written = _tables(record, schema), folded(str(fields.get("table") or "")).lstrip("'")
+    if not tables and written not in ("", EMPTY_CELL, folded(schema.prompts.nothing)):
         raise InputError(f"{record.where}: `table` holds no Markdown table")
     labelled = to_labelled(Record(record.where, {"facts": ()}), article)
     return Example(labelled, tables, is_literal=not schema.has_papers_columns)

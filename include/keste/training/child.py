@@ -6,7 +6,7 @@ It is given a folder, and never sees the store or its secrets. It tells its pare
 import json
 import sys
 from dataclasses import replace
-from itertools import count
+from itertools import count, islice
 from pathlib import Path
 
 from keste.archives import pack
@@ -14,6 +14,7 @@ from keste.errors import KesteError
 from keste.formats.jsonl import to_json
 from keste.training.job import JOB, Job
 from keste.training.loop import Watch
+from keste.training.presets import SMOKE_EXAMPLES
 from keste.training.process import EVENT, Workspace
 from keste.types.curves import Curves
 
@@ -59,6 +60,8 @@ def _adapter(job: Job, workspace: Workspace, watch: Watch) -> Curves:
     assert settings.lora
     base = Generator(settings.base_model, settings.revision)
     training, validation = (make_pairs(each, job.schema, regime) for each in (job.training, job.validation))
+    if settings.preset == "smoke":
+        training, validation = islice(training, SMOKE_EXAMPLES), islice(validation, 1)
     recipe = GenerativeRecipe(base, settings.schedule, settings.lora, settings.processes)
     curves = train_adapter(training, validation, workspace.model, recipe, watch)
     card = AdapterCard(base_model=base.base_model, revision=base.revision, regime=regime, table_schema=job.schema)
