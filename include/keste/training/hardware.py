@@ -14,8 +14,8 @@ from keste.training.presets import Lora
 LONGEST_EXAMPLE = 6144  # tokens
 _MOST_PARAMETERS_ON_CPU = 1e9
 _LOGITS_BYTES = 1e9
-# Past these, a larger pass is no faster.
-_ENOUGH_TOKENS = {"cpu": 2048, "cuda": 16384}
+# Past these, a larger pass gains less than its padding costs.
+_ENOUGH_TOKENS = {"cpu": 1280, "cuda": 16384}
 
 
 def check_hardware(name: str, config: PreTrainedConfig, lora: Lora, processes: int) -> None:
