@@ -7,16 +7,10 @@ from keste.errors import InputError
 from keste.store.overview import count_by_source
 from keste.store.schema import articles, earlier_versions, facts, made_objects, signatures
 from keste.types.article import Article
-from keste.workflows import tabulate
 from keste.workflows.ingest import ingest
 from keste.workflows.remove import remove_article
 from tests.builders import ROAD, tabulate_all
 from tests.site import SAMPLE, stories
-
-
-@pytest.fixture(autouse=True)
-def _loaded_models(pipeline, monkeypatch):
-    monkeypatch.setattr(tabulate, "Pipeline", lambda _: pipeline)
 
 
 def test_removing_an_article_leaves_nothing_and_it_stays_away(site, crawl, rows, store, home):

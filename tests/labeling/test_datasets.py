@@ -152,6 +152,14 @@ def test_a_copy_is_known_by_its_address_or_by_half_of_its_text():
     assert [bool(held_out.original_of(each)) for each in copies + others] == [True, True, False, False]
 
 
+def test_a_rewrite_is_kept_out_of_training_though_it_is_no_copy():
+    held, other = ([f"{letter}{number}" for number in range(100)] for letter in "аб")
+    rewrite = Article(" ".join(held[:40] + other[:60]))
+    assert [
+        bool(HeldOut([Article(" ".join(held))], is_cautious=each).original_of(rewrite)) for each in (True, False)
+    ] == [True, False]
+
+
 def test_the_audits_figures():
     votes = [(1, 1)] * 7 + [(0, 0)] * 2 + [(1, 0)]
     (found,) = audit_results(

@@ -10,10 +10,13 @@ from keste.types.article import TRACKING_PARAMETER, Article
 _RUN = 4  # words
 _MOST_HOLDERS = 100  # A run that is in more articles says nothing, and would make the time quadratic.
 _SHARED = 0.5  # of the shorter text's runs
+_CAUTIOUS, _FEWEST_SHARED = 0.3, 25  # Two short texts share a few runs by chance.
 
 
 class HeldOut:
-    def __init__(self, articles: Iterable[Article]) -> None:
+    def __init__(self, articles: Iterable[Article], *, is_cautious: bool = False) -> None:
+        """Leaving an article out of training costs little, so there a smaller share may count as a copy."""
+        self._is_cautious = is_cautious
         self._articles = list(articles)
         self._by_address = {plain_address(each.url): each for each in self._articles if each.url}
         self._by_text = {each.text: each for each in self._articles}
@@ -32,8 +35,11 @@ class HeldOut:
             return same
         runs = _runs(article.text) - self._boilerplate if self._articles else set()
         shared = Counter(number for run in runs for number in self._holders.get(run, ()))
-        found = (n for n, count in shared.most_common() if count >= _SHARED * min(len(runs), self._sizes[n]))
+        found = (n for n, count in shared.most_common() if self._is_copy(count, min(len(runs), self._sizes[n])))
         return next((self._articles[number] for number in found), None)
+
+    def _is_copy(self, shared: int, shorter: int) -> bool:
+        return shared >= _SHARED * shorter or (self._is_cautious and shared >= max(_CAUTIOUS * shorter, _FEWEST_SHARED))
 
 
 def plain_address(url: str) -> str:

@@ -78,7 +78,7 @@ def benchmark_articles(store: Store) -> HeldOut:
     """What no training data may hold."""
     with store.database.reading() as connection:
         keys = [dataset.object for dataset in list_datasets(connection) if dataset.role == "benchmark"]
-    return HeldOut(example.article for key in keys for example in load_examples(store, key))
+    return HeldOut((example.article for key in keys for example in load_examples(store, key)), is_cautious=True)
 
 
 def datasets_holding(store: Store, articles: Sequence[Article]) -> list[str]:
