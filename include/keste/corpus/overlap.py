@@ -10,7 +10,7 @@ from keste.types.article import TRACKING_PARAMETER, Article
 _RUN = 4  # words
 _MOST_HOLDERS = 100  # A run that is in more articles says nothing, and would make the time quadratic.
 _SHARED = 0.5  # of the shorter text's runs
-_CAUTIOUS, _FEWEST_SHARED = 0.3, 25  # Two short texts share a few runs by chance.
+_CAUTIOUS, _FEWEST_SHARED = 0.3, 15  # Two short texts share a few runs by chance.
 
 
 class HeldOut:

@@ -44,12 +44,8 @@ class ThemeFinder:
     def _model(self) -> "SentenceTransformer":
         from sentence_transformers import SentenceTransformer
 
-        from keste.extraction.int8 import CALIBRATION, to_int8
         from keste.extraction.pretrained import best_device, loading
 
         with loading(MODEL):
             model: SentenceTransformer = SentenceTransformer(MODEL, revision=REVISION, device=str(best_device()))
-        to_int8(
-            model.get_submodule("0.model.encoder"), lambda: model.encode(" ".join(CALIBRATION), show_progress_bar=False)
-        )
         return model

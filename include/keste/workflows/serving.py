@@ -55,11 +55,11 @@ def serving_pipeline(
     if linker and (schema or engine == "generative"):
         raise InputError("a linker is for the extractive engine")
     if linker:
-        return _pipeline(Recipe(regimes_named(regime or "both"), linker), None)
+        return lasting_pipeline(None, Recipe(regimes_named(regime or "both"), linker))
     is_generative = bool(schema) or (engine or settings.engine) == "generative"
     store = _lasting_store(settings) if settings.has_database or is_generative else None
     recipe = serving_recipe(store, engine, load_schema(schema) if schema else None, regime)
-    return _pipeline(recipe, store if recipe.generation else None)
+    return lasting_pipeline(store, recipe)
 
 
 def stored_pipeline(store: "Store | None", recipe: Recipe) -> Pipeline:
@@ -68,6 +68,14 @@ def stored_pipeline(store: "Store | None", recipe: Recipe) -> Pipeline:
     from keste.store.cache import StoredCache
 
     return Pipeline(recipe, StoredCache(store.database))
+
+
+def lasting_pipeline(store: "Store | None", recipe: Recipe) -> Pipeline:
+    """It stays loaded for this process's next call or shard. Loading it again would leave memory in fragments."""
+    return _kept_pipeline(store if recipe.generation else None, recipe)
+
+
+_kept_pipeline = lru_cache(maxsize=2)(stored_pipeline)
 
 
 def generator_of(store: "Store", model: "Model") -> Generator:
@@ -93,9 +101,6 @@ def _serving(store: "Store | None", slot: str) -> "Model | None":
 
     with store.database.reading() as connection:
         return serving_model(connection, slot)
-
-
-_pipeline = lru_cache(maxsize=2)(lambda recipe, store: stored_pipeline(store, recipe))
 
 
 @lru_cache(maxsize=1)

@@ -3,7 +3,6 @@
 Each step asks the database what is not yet done, so any step can be killed and run again.
 """
 
-import gc
 import logging
 from collections import Counter
 
@@ -21,7 +20,7 @@ from keste.types.check import reasons_by_row
 from keste.types.table import Extraction, count_failures
 from keste.workflows.ingest import ingest_sample
 from keste.workflows.publishing import publish_corrected, rows_of
-from keste.workflows.serving import stored_pipeline
+from keste.workflows.serving import lasting_pipeline
 
 log = logging.getLogger(__name__)
 
@@ -49,8 +48,7 @@ def preprocess(store: Store, recipe: Recipe, run_id: str, shard_size: int) -> li
 
 
 def extract_shard(store: Store, recipe: Recipe, shard: Shard) -> dict[str, int]:
-    gc.collect()  # Where one process runs shard after shard, the last one's models are still held by cycles.
-    pipeline, fingerprint = stored_pipeline(store, recipe), recipe.fingerprint()
+    pipeline, fingerprint = lasting_pipeline(store, recipe), recipe.fingerprint()
     with store.database.reading() as connection:
         waiting = waiting_keys(connection, fingerprint, shard)
     counts: Counter[str] = Counter()
