@@ -45,3 +45,10 @@ def test_no_character_is_lost_or_doubled(text):
 )
 def test_a_list_with_wide_gaps_is_no_teaser(text):
     assert find_teasers(text, split_sentences(text)) == set()
+
+
+@pytest.mark.parametrize("own", ["Өңірлер бойынша: Тараз – 9 / 4 Орал – 7 / 2", "(Құны 5 млн теңгеге дейін)"])
+def test_a_teaser_takes_nothing_of_the_list_or_aside_that_it_is_glued_to(own):
+    text = f"Жол салынды. Көпір ашылды. Үй берілді. {own} Әкім 3 ауылды аралады   Жұмыс бітті."
+    sentences = split_sentences(text)
+    assert [text[slice(*sentences[at])] for at in find_teasers(text, sentences)] == ["Әкім 3 ауылды аралады"]

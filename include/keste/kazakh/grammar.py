@@ -8,7 +8,7 @@ from keste.kazakh import lexicon
 from keste.kazakh.bounds import bound_after, read_bound
 from keste.kazakh.figure import Figure
 from keste.kazakh.lists import read_together, scaled_like
-from keste.kazakh.numerals import COLLECTIVES, NUMBER_WORD, ORDINALS, Amount, read_amount
+from keste.kazakh.numerals import CARDINALS, COLLECTIVES, NUMBER_WORD, ORDINALS, Amount, read_amount
 from keste.kazakh.periods import find_periods
 from keste.kazakh.suffixes import ABLATIVE, DATIVE, ENDING, LIKE, POSSESSED, WORD_END
 from keste.kazakh.units import PREFIXES, read_unit
@@ -21,7 +21,9 @@ _NO_FIGURE = re.compile(
     r"|[№#] ?\d[\w/-]*"
     r"|\b\d\d?:\d\d\b|(?<=\bсағат )\d\d?(?:[.-]\d\d)?|\b\d\d\.[0-5]0(?=-\w| да\b)"  # time of day
     r"|(?<=[^\W\d_]{2})(?<![дт][ае])-\d+(?![\d.,]*\s?(?:%|мың|млн|млрд))|(?<=[дт][ае])-20\d\d\b"
-    r"|(?<=[a-z])\d+|\d+(?=[a-z]\b)"  # COVID-19, G20, 5G
+    r"|(?<=[a-z])\d+|\d+(?=[a-z]\b)|(?<=covid) ?[-–] ?19"  # COVID-19, G20, 5G
+    r"|(?<=/[дс]м)[23]|(?<=/м)[23]|[\d.,]+° ?(?:с\.[ше]|в\.д|ш\.б)\b"  # a power in a unit, or a coordinate
+    r"|\b\w+ (?:мың|миллион)даған"
     r"|(?:^|(?<=[:;])) ?\d\d?(?:\)|\.(?= ?[^\W\d_]))"  # list numbering
     r"|(?<![\d.,])\b(?:1|бір) (?:келісі|литрі|данасы|тоннасы|шаршы метрі|текше метрі|гектары)\w*"  # a denominator
     r"|\b\d\d?/\d\d?\b|\b\d+(?:\.\d\d?){2,}|\d{16,}|https?://\S+"
@@ -31,11 +33,13 @@ _RANK = re.compile(
     rf"(?:(?P<digits>\d{{1,3}})(?P<mark>-(?:[ыі]?н?ш[ыі] )?| [ыі]?н?ш[ыі] | ?)|(?P<word>{_ORDINAL})[ -])"
     rf"(?P<place>орын){ENDING}?{WORD_END}(?P<verb> {lexicon.words(_CUES['ranking'])})?"
 )
-_RANGE_DASH = re.compile(r" ?[-–−] ?|(?=[+])|(?:\.\.\.|…)")
+_RANGE_DASH = re.compile(r" ?[-–−] ?|(?=[+])| ?(?:\.\.\.|…) ?")
 _CURRENCY_SIGN = re.compile(rf"(?:(?<![\d$€₸₽])(?<!\d )|(?=.$))({lexicon.any_of(PREFIXES)}) ?$")
 _SIGN = re.compile(r"(?:(?<![\w%)])[-−]|\bминус )$")
 _BALANCE = re.compile(lexicon.words(_CUES["balances"]))
 _NOT_COUNTED = re.compile(rf"[ -]?{lexicon.words(_CUES['not_counted'])[2:]}|-[^\W\d_]")
+_FRACTION = re.compile(rf"({NUMBER_WORD}){ABLATIVE} (?=(?:бір|екі|үш|төрт)(?:{POSSESSED}\b| бөлі))")
+_IN_WORDS_TOO = re.compile(rf" ?\({NUMBER_WORD}[^()\d]*\)")
 _ORDINAL_NEXT = re.compile(rf" {_ORDINAL}\b")
 _PER_TIME = re.compile(lexicon.words(_CUES["per_time"]))
 _MONEY = re.compile(rf" {lexicon.words(_CUES['money'])}")
@@ -51,7 +55,8 @@ def find_figures(sentence: str, offset: int = 0, *, alone: bool = False) -> list
     figures: list[Figure] = []
     position = 0
     while start := _START.search(text, position):
-        figure = _read_rank(sentence, text, start.start()) or _read_figure(sentence, text, start.start())
+        readings = (read(sentence, text, start.start()) for read in (_read_rank, _read_fraction, _read_figure))
+        figure = next(filter(None, readings), None)
         position = figure.end if figure else start.end()
         if figure and not (figure.unit == "count" and not figure.suffix and _NOT_COUNTED.match(text, figure.end)):
             figures.append(figure)
@@ -82,6 +87,16 @@ def _read_rank(sentence: str, text: str, start: int) -> Figure | None:
             return None
     end = match.start("verb") if match["verb"] else match.end()
     return Figure(start, end, number, sentence[start : match.end("place")], unit="rank")
+
+
+def _read_fraction(sentence: str, text: str, start: int) -> Figure | None:
+    """`үштен бірі` is 33.3%."""
+    match = _FRACTION.match(text, start)
+    if not match or not (whole := CARDINALS.get(match[1])) or not (part := read_amount(text, match.end())):
+        return None
+    share, words = round(100 * part.number / whole, 1), sentence[start : part.stem_end]
+    bound = read_bound(text, start, part.end, part.suffix)
+    return Figure(start, part.end, share, words, bound=bound, unit="%", suffix=part.suffix) if share < 100 else None
 
 
 def _read_figure(sentence: str, text: str, start: int) -> Figure | None:
@@ -133,7 +148,8 @@ def _range_end(text: str, first: Amount) -> Amount | None:
 
 def _with_unit(sentence: str, text: str, figure: Figure) -> Figure:
     inside = bound_after(text, figure.end, figure.suffix)  # `2 мыңнан астам гектар`
-    end = inside[1] if inside else figure.end
+    repeated = _IN_WORDS_TOO.match(text, figure.end)  # `500 (бес жүз) теңге`
+    end = inside[1] if inside else repeated.end() if repeated else figure.end
     can_take_unit = inside or not figure.suffix or re.fullmatch(LIKE, figure.suffix)
     if can_take_unit and (unit := read_unit(text, end)):
         is_speed = unit.code in ("m", "km") and _PER_TIME.search(text, max(0, figure.start - 40), figure.start)

@@ -14,7 +14,7 @@ _LIST_BREAK = re.compile(lexicon.words(lexicon.load("cues")["list_breaks"]))
 _FROM_TO_GAP = re.compile(r" (?:_+ |\w+(?:[ыі]на|[ыі]не) )?")  # A masked date or `күніне` may stand between.
 _SPAN_END = re.compile(r" (?:дейін|аралығ|арасы)")
 _LARGEST_RATIO_IN_LIST = 50
-_CURRENCIES = ("KZT", "USD", "EUR", "RUB")
+CURRENCIES = ("KZT", "USD", "EUR", "RUB")
 
 
 def read_together(text: str, figures: list[Figure]) -> list[Figure]:
@@ -47,7 +47,7 @@ def _with_shared_units(text: str, figures: list[Figure]) -> list[Figure]:
         before, figure = figures[at - 1], figures[at]
         if not figure.suffix and text[figure.end : figure.end + 1] in ",.;" and _is_list_gap(text, before, figure):
             figures[at] = _borrowing(figure, before)
-        elif figure.scale > 1000 and re.fullmatch(POSSESSED, figure.suffix) and before.unit in _CURRENCIES:
+        elif figure.scale > 1000 and re.fullmatch(POSSESSED, figure.suffix) and before.unit in CURRENCIES:
             figures[at] = _borrowing(figure, before)  # `40 млрд теңге, оның 15 миллиарды`
     return figures
 
@@ -78,7 +78,8 @@ def _is_from_to(text: str, left: Figure, right: Figure) -> bool:
 
 def _from_to(text: str, low: Figure, high: Figure) -> list[Figure]:
     """One range for a span; two exact figures for a change."""
-    is_span = _SPAN_END.match(text, high.end) and not tells_of_change(text, high.end)
+    is_aside = text.endswith("(", 0, low.start) and tells_of_change(text, max(0, low.start - 20))  # `өсті (5-тен 9-ға)`
+    is_span = _SPAN_END.match(text, high.end) and not (is_aside or tells_of_change(text, high.end))
     if is_span and (spanning := _spanning(low, high)):
         return spanning
     low = replace(low, is_former=low.unit == high.unit and not low.bound)

@@ -20,6 +20,8 @@ _BREAK = re.compile(
 )
 _STOPPED = re.compile(r"[.!…:;][»\")]*$")
 _TEASER_END = re.compile(r" {3,}+(?!\n)")
+# The end of a list or an aside, which needs no full stop before a headline is glued to it.
+_LIST_END = re.compile(rf"(?:(?:–| -) ?\d++(?: ?/ ?\d++)?|[;)])(?= ?[{_CAPITAL}][{_SMALL}])")
 _QUOTED_NAME = re.compile(r"«[^«»\n]{1,40}»")
 _LAST_WORD = re.compile(r"[^\W\d_]+$")
 _CONTINUING = re.compile(rf" ?{lexicon.any_of(_ABBREVIATIONS['continuing'])}\b")
@@ -32,6 +34,9 @@ def split_sentences(text: str) -> list[Range]:
     sentences, start = [], 0
     for match in _BREAK.finditer(text):
         if not match["stop"] or (match.start() not in in_names and _ends_sentence(text, start, match)):
+            if _TEASER_END.match(text, match.start()) and (ends := [*_LIST_END.finditer(text, start, match.start())]):
+                sentences.append(_trimmed(text, start, ends[-1].end()))
+                start = ends[-1].end()
             sentences.append(_trimmed(text, start, match.end()))
             start = match.end()
     sentences.append(_trimmed(text, start, len(text)))

@@ -11,5 +11,5 @@ POSSESSED = f"с?[ыі](?:н(?:{LIKE}|{LOCATIVE}|[ае]н|[ыі]ң|[ае])?|ме
 
 INFLECTION = f"(?:{_CASE}|{POSSESSED})"
 # Units also make adjectives: `5 пайыздық`, `екі айлық`.
-ENDING = f"(?:[лдт][ыі][қк]|(?:[лдт][ае]р)?{INFLECTION})"
+ENDING = f"(?:[лдт][ыі][қк]|с[ыі]з|[лдт][ае]п|(?:[лдт][ае]р)?{INFLECTION})"
 WORD_END = r"(?![^\W\d_])"

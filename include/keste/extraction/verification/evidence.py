@@ -19,6 +19,7 @@ from keste.kazakh.terms import is_content, is_telling, telling_words
 # A year that dates no figure: a base of comparison (`былтырғыдан`, `2022 жылмен салыстырғанда`), or one of birth.
 _NOT_WHEN = re.compile(
     r"(?:[\w-]+ ){0,4}?\w*(?:[мбп]ен салыстыр|(?:ғы|гі)д[ае][нй]\b| қарағанда|кезеңі?нен|деңгейінен)|\S+ \S+ туған"
+    r"|19[3-9]\d жылғы \w+ \w+(?:ов|ев|ова|ева|ин|ина|ұлы|қызы)"
 )
 _CLAUSE_BREAK = re.compile(r"[,;](?!\d)| және | [мбп]ен ")
 _CLAUSE_REACH = 120  # characters
@@ -164,6 +165,8 @@ class Evidence:
         # What stands before a sentence's first figure is its own, commas or not.
         start = max([start, *(stop for _, stop in breaks if previous and stop <= figure.start)])
         end = min([end, *(begin for begin, _ in breaks if begin >= figure.end)])
+        if following and _is_entry(self.document.text, following[0]) and end == following[0].start:
+            end = figure.end  # In `Тараз – 5 Орал – 7`, what follows a figure names the next one.
         closing = self.keys_between(max(sentence.figures[-1].end, sentence.end - _CLAUSE_REACH), sentence.end)
         before, after = self.keys_between(start, figure.start), self.keys_between(figure.end, end)
         return Clause(start, end, frozenset(before), frozenset(after), frozenset(closing[1:] or closing))
@@ -201,6 +204,10 @@ class Evidence:
             for number in {figure.number, figure.high or figure.number}:
                 index[abs(number)].append(figure)
         return dict(index)
+
+
+def _is_entry(text: str, figure: Figure) -> bool:
+    return text[max(0, figure.start - 2) : figure.start].rstrip().endswith(("–", "-"))
 
 
 def _start(word: Word) -> int:

@@ -15,6 +15,7 @@ from keste.types.table import Removal
 
 NO_SUBJECT = "the text does not say what the figure is"
 IN_TEASER = "it stands in the headline of another story"
+PIECE = "part of the subject"
 
 _FIELDS = ("value", "subject", "event", "period", "scope")
 _ESSENTIAL = ("value", "subject")
@@ -30,6 +31,11 @@ def verify_facts(document: Document, facts: Iterable[Fact]) -> tuple[list[Fact],
     for fact in facts:
         while fault := next(_faults(document, evidence, fact), None):
             field, reason = fault
+            if field == "subject" and (trimmed := _without_a_piece(document, evidence, fact)):
+                gone = " ".join(piece.text for piece in fact.subject if piece not in trimmed.subject)
+                removed.append(Removal(PIECE, gone, fact.value, reason))
+                fact = trimmed
+                continue
             text = " ".join(span.text for span in _spans(fact, field))
             removed.append(Removal(field, text, fact.value, reason))
             if field in _ESSENTIAL:
@@ -38,6 +44,15 @@ def verify_facts(document: Document, facts: Iterable[Fact]) -> tuple[list[Fact],
         else:
             kept.append(fact)
     return kept, removed
+
+
+def _without_a_piece(document: Document, evidence: Evidence, fact: Fact) -> Fact | None:
+    """The fact less the one piece of its subject that is at fault, if there is such a piece."""
+    for piece in fact.subject:
+        trimmed = replace(fact, subject=tuple(other for other in fact.subject if other != piece))
+        if not any(field in _ESSENTIAL for field, _ in _faults(document, evidence, trimmed)):
+            return trimmed
+    return None
 
 
 def _faults(document: Document, evidence: Evidence, fact: Fact) -> Iterator[tuple[str, str]]:
