@@ -68,7 +68,7 @@ def test_nothing_to_learn_is_an_error(tiny, tmp_path):
 
 
 def test_a_linker_learns_a_correction_and_rehearsal_keeps_the_rest(tmp_path):
-    written, doc = read_labelled(WRITTEN_ARTICLES)[-6:], document(ROAD)
+    written, doc = read_labelled(WRITTEN_ARTICLES[-2:-1])[-6:], document(ROAD)
     corrected = LabelledArticle(ROAD, facts=(fact(doc, 0, "Биыл", status="conditional", sector="sport"),))
 
     def answers(folder, rehearsed):

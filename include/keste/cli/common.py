@@ -118,6 +118,19 @@ def day(text: str) -> date:
         raise argparse.ArgumentTypeError(str(error)) from None
 
 
+def share(text: str) -> float:
+    from keste.types.fact import read_confidence
+
+    try:
+        return read_confidence(text)
+    except ValueError as error:
+        raise argparse.ArgumentTypeError(str(error)) from None
+
+
+def add_confidence(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--confidence", type=share, metavar="P", help="only the facts at least this sure, such as 0.9")
+
+
 def count(text: str) -> int:
     if not text.isdecimal() or not 0 < int(text) < 2**31:
         raise argparse.ArgumentTypeError(f"{text!r} is not a whole number from 1 up")

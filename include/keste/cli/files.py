@@ -7,7 +7,17 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from keste.cli.common import Commands, Tally, add_command, add_files, add_output, chosen_format, input_files, output
+from keste.cli.common import (
+    Commands,
+    Tally,
+    add_command,
+    add_confidence,
+    add_files,
+    add_output,
+    chosen_format,
+    input_files,
+    output,
+)
 from keste.types.article import Refusal
 from keste.types.table import count_failures
 
@@ -28,6 +38,7 @@ def add_commands(commands: Commands) -> None:
     parser.add_argument("--engine", help="extractive or generative; default: KESTE_ENGINE, or extractive")
     parser.add_argument("--schema", metavar="FILE", help="your own columns and prompts, for the generative engine")
     parser.add_argument("--linker", type=Path, metavar="FOLDER", help="a linker of your own training")
+    add_confidence(parser)
     add_output(parser, TABLE_FORMATS)
 
     parser = add_command(commands, "verify", verify)
@@ -44,7 +55,7 @@ def extract(options: argparse.Namespace) -> int:
 
     pipeline, tally = serving_pipeline(options.engine, options.schema, options.regime, options.linker), Tally()
     articles = read_articles(input_files(options), any_language=not pipeline.recipe.reads_kazakh)
-    results = _counting_faults(tally.watch(extract_each(pipeline, articles)), tally)
+    results = _counting_faults(tally.watch(extract_each(pipeline, articles, options.confidence)), tally)
     generation = pipeline.recipe.generation
     with output(options) as out:
         if chosen_format(options) == "csv" and generation and not generation.schema.has_papers_columns:

@@ -10,6 +10,7 @@ from keste.cli.common import (
     Commands,
     Tally,
     add_command,
+    add_confidence,
     add_files,
     add_output,
     chosen_format,
@@ -46,6 +47,7 @@ def add_commands(commands: Commands) -> None:
     parser.add_argument("--sector", choices=SECTORS, metavar="SECTOR", help=", ".join(SECTORS))
     parser.add_argument("--unit", choices=UNITS, metavar="UNIT", help=", ".join(UNITS).replace("%", "%%"))
     parser.add_argument("--status", choices=STATUSES)
+    add_confidence(parser)
     parser.add_argument("--limit", type=count, metavar="N")
     add_output(parser, ("jsonl", "csv", "xlsx", "markdown"))
 
@@ -97,7 +99,7 @@ def ingest(options: argparse.Namespace) -> int:
 
 def export(options: argparse.Namespace) -> int:
     """write the stored facts, one a line or row"""
-    from keste.store.facts import FactFilter, count_facts
+    from keste.store.facts import FactFilter, facts_a_day
     from keste.store.store import open_store
     from keste.workflows.export import EXPORTERS, stored_facts
 
@@ -105,7 +107,7 @@ def export(options: argparse.Namespace) -> int:
     with open_store() as store, output(options) as out:
         EXPORTERS[chosen_format(options)](stored_facts(store, wanted, options.limit), out)
         with store.database.reading() as connection:
-            if not count_facts(connection, wanted):
+            if not facts_a_day(connection, wanted, 1):
                 print("keste: no stored fact matches. `keste status` shows what the store holds.", file=sys.stderr)
     return 0
 

@@ -1,7 +1,8 @@
 """From what an engine says of a figure to a fact."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 
+from keste.extraction.currency import implied_currency
 from keste.extraction.document import Document
 from keste.kazakh.change import direction_of, status_of
 from keste.kazakh.figure import Figure
@@ -12,6 +13,8 @@ from keste.types.fact import Fact, Kind, Period, Sector, Span, Status
 
 @dataclass(frozen=True)
 class Link:
+    """The linker's `certainties`, as log odds, are that it is a fact, of its subject, and of its event."""
+
     figure: Figure | None
     subject: tuple[Span, ...]
     event: Span | None
@@ -20,6 +23,8 @@ class Link:
     status: Status
     kind: Kind
     sector: Sector
+    certainties: tuple[float, ...] = field(default=(), compare=False)
+    confidence: float | None = field(default=None, compare=False)
 
 
 def linked_fact(document: Document, link: Link) -> Fact:
@@ -31,7 +36,9 @@ def linked_fact(document: Document, link: Link) -> Fact:
     if status == "reported" and published and period and period.iso and starts_after(period.iso, published):
         status = "planned"
     value = document.value(link.figure, is_fall=kind == "down") if link.figure else None
-    return Fact(value, link.subject, link.event, period, link.scope, status, kind, link.sector)
+    if value and link.figure and (currency := implied_currency(document, link.figure, link.subject, link.event)):
+        value = replace(value, unit=currency)
+    return Fact(value, link.subject, link.event, period, link.scope, status, kind, link.sector, link.confidence)
 
 
 def read_period(document: Document, span: Span, *, future: bool) -> Period:
@@ -43,6 +50,8 @@ def read_period(document: Document, span: Span, *, future: bool) -> Period:
 
 def _kind(document: Document, link: Link) -> Kind:
     """The engine says whether the figure is a change. Which way it goes, the verb says more surely."""
+    if link.kind == "up" and link.figure and link.figure.number < 0:
+        return "down"
     if link.kind == "level" or not link.event:
         return link.kind
     return direction_of(document.cleaned(link.event).lower()) or link.kind

@@ -17,7 +17,7 @@ Engine = Literal["extractive", "generative"]
 ENGINES: tuple[Engine, ...] = get_args(Engine)
 
 # Raise this with any change to the code or word lists that should have stored articles extracted again.
-RULES_VERSION = 1
+RULES_VERSION = 2
 _WEIGHT_FILES = ("linker.json", "adapter_config.json", "adapter_model.safetensors", "head.safetensors")
 
 

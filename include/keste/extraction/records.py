@@ -49,6 +49,7 @@ def fact_records(article: Article, extraction: Extraction) -> list[FactRecord]:
                 end=place.end,
                 title=article.title,
                 url=article.url,
+                confidence=fact.confidence,
             )
         )
     return records

@@ -26,7 +26,11 @@ def corrected(document: Document, extraction: Extraction, reviews: Sequence[Revi
         if is_complete(reviews)
         else [f for f in extraction.facts if not any(d.place.overlaps(f.place) for d in decisions)]
     )
-    decided = [decision.fact for decision in decisions if decision.fact and decision.action != "reject"]
+    decided = [
+        each.fact if each.action == "unsure" else replace(each.fact, confidence=1.0)
+        for each in decisions
+        if each.fact and each.action != "reject"
+    ]
     changed = with_facts(document, extraction, [*undecided, *decided])
     tables = changed.tables
     for renaming in (renaming for review in reviews for renaming in review.renamings):
@@ -38,7 +42,7 @@ def with_facts(document: Document, extraction: Extraction, facts: Iterable[Fact]
     """Only the tables whose facts change are laid out again, so a model's own layout lasts where it can."""
     facts = sorted(facts, key=lambda fact: fact.place.start)
     if set(facts) == set(extraction.facts):
-        return extraction
+        return replace(extraction, facts=tuple(facts))  # Their confidence may differ.
     regimes = {table.regime for table in extraction.tables} or set(REGIMES)
     static = next((table for table in extraction.tables if table.regime == "static"), None)
     tables: list[Table] = []

@@ -12,13 +12,15 @@ from keste.extraction.linker.config import LinkerConfig
 from keste.extraction.linker.network import LinkerNetwork
 from keste.extraction.pretrained import best_device
 from keste.training.linker_examples import FactExample, fact_example, tag_example
-from keste.training.linker_loss import LinkerLoss
+from keste.training.linker_loss import Example, LinkerLoss
 from keste.training.loop import Phase, Watch, fit
 from keste.training.presets import Schedule, linker_preset
 from keste.training.rehearsal import rehearsals
 from keste.types.article import Article, LabelledArticle, TaggedText
 from keste.types.curves import Curves
 
+_LONE_SENTENCES = 6  # So many make one example, or a step would learn from a handful of figures.
+_FEWEST_TO_BUNDLE = 300  # With fewer examples, it is steps that are short.
 _FEWEST_IN_EPOCH = 24  # A handful of corrections is repeated, or the rehearsal would drown it.
 
 
@@ -61,7 +63,8 @@ def retrain_linker(
     """Learn the labels on top of a trained linker, which keeps to its own answers on the `rehearsed` articles."""
     set_seed(schedule.seed)
     network, adapted = LinkerNetwork.load_adapted(start, is_trainable=True)
-    network.to(best_device()).encoder.memo = {}
+    network.to(best_device()).quantise(for_training=True)
+    network.encoder.memo = {}
     facts = _examples(network, articles)
     if not facts:
         raise InputError("the labelled articles hold no figure, so there is nothing to learn")
@@ -77,9 +80,17 @@ def _examples(network: LinkerNetwork, articles: Sequence[LabelledArticle]) -> li
     return [example for article in articles if (example := fact_example(network, article))]
 
 
-def _phase(name: str, each_epoch: Sequence[object], shared_out: Sequence[object], schedule: Schedule) -> Phase:
+def _phase(name: str, each_epoch: Sequence[Example], shared_out: Sequence[Example], schedule: Schedule) -> Phase:
     dice, ordered = random.Random(schedule.seed), []
     for epoch in range(schedule.epochs):
-        examples = [*each_epoch, *shared_out[epoch :: schedule.epochs]]
-        ordered += dice.sample(examples, len(examples))
+        lone: list[Example] = []
+        bundles: list[list[Example]] = []
+        for example in dice.sample(examples := [*each_epoch, *shared_out[epoch :: schedule.epochs]], len(examples)):
+            if len(example.reading.document.sentences) > 1 or len(examples) < _FEWEST_TO_BUNDLE:
+                bundles.append([example])
+            elif 0 < len(lone) < _LONE_SENTENCES:
+                lone.append(example)
+            else:
+                bundles.append(lone := [example])
+        ordered += bundles
     return Phase(name, ordered, schedule)

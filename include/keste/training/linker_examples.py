@@ -18,7 +18,7 @@ _STEM_LETTERS = 5
 
 @dataclass(frozen=True)
 class FactTarget:
-    subject: list[int]
+    subject: list[range]
     spans: dict[str, list[range] | None]  # Every right answer, as words. None is an empty field.
     choices: dict[str, int]
 
@@ -77,7 +77,7 @@ def _target(reading: Reading, stems: list[str], fact: Fact) -> FactTarget:
         "kind": KINDS.index(fact.kind),
         "sector": SECTORS.index(fact.sector),
     }
-    return FactTarget([word for piece in fact.subject for word in words(piece)], spans, choices)
+    return FactTarget(list(filter(None, map(words, fact.subject))), spans, choices)
 
 
 def _mentions(stems: list[str], span: Span, labelled: range) -> Iterator[range]:

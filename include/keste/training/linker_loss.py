@@ -14,6 +14,8 @@ from keste.training.linker_examples import FactExample, FactTarget, TagExample
 from keste.training.loop import Objective
 from keste.training.rehearsal import Rehearsal
 
+Example = FactExample | TagExample | Rehearsal
+
 _WEIGHTS = {"is_fact": 1.5, "subject": 0.5, "status": 0.7, "kind": 0.7, "sector": 0.4, "tags": 0.08}
 
 
@@ -22,11 +24,13 @@ class LinkerLoss(Objective):
         super().__init__()
         self.network = network
 
-    def loss(self, examples: Sequence[FactExample | TagExample | Rehearsal]) -> Tensor:
-        states = self.network([example.reading for example in examples])
-        return torch.stack(list(map(self._of_example, examples, states))).mean()
+    def loss(self, examples: Sequence[Sequence[Example]]) -> Tensor:
+        """Each of the loop's examples is a bundle."""
+        bundled = [example for bundle in examples for example in bundle]
+        states = self.network([example.reading for example in bundled])
+        return torch.stack(list(map(self._of_example, bundled, states))).sum() / len(examples)
 
-    def _of_example(self, example: FactExample | TagExample | Rehearsal, words: WordStates) -> Tensor:
+    def _of_example(self, example: Example, words: WordStates) -> Tensor:
         if isinstance(example, FactExample):
             return self._facts(example, words)
         if isinstance(example, TagExample):
@@ -54,14 +58,13 @@ def _loss(name: str, logits: Tensor, right: Tensor) -> Tensor:
 
 
 def _subject_loss(scores: FigureScores, targets: list[FactTarget]) -> Tensor:
-    logits = scores.subject[: len(targets)]
-    right = [
-        torch.isin(view, torch.tensor(t.subject, dtype=torch.long))
-        for view, t in zip(scores.view, targets, strict=False)
-    ]
-    return _WEIGHTS["subject"] * functional.binary_cross_entropy_with_logits(
-        logits, torch.stack(right).to(logits), reduction="sum"
-    )
+    logits, right = scores.subject[: len(targets)], []
+    for view, target in zip(scores.view, targets, strict=False):
+        pieces = target.subject
+        words = [word for piece in pieces for word in piece], [p[0] for p in pieces], [p[-1] for p in pieces]
+        right.append(torch.stack([torch.isin(view, torch.tensor(each, dtype=torch.long)) for each in words], -1))
+    losses = functional.binary_cross_entropy_with_logits(logits, torch.stack(right).to(logits), reduction="none")
+    return _WEIGHTS["subject"] * (losses[..., 0].sum() + losses[..., 1:].sum() / 2)
 
 
 def _span_loss(scores: FigureScores, field: str, targets: list[FactTarget]) -> Tensor:

@@ -1,6 +1,7 @@
 """The fact: one figure and the words that say what it is."""
 
-from dataclasses import dataclass
+import re
+from dataclasses import dataclass, field
 from typing import Literal, get_args
 
 Bound = Literal["over", "under", "about"]
@@ -61,6 +62,8 @@ class Entity(Span):
 
 @dataclass(frozen=True)
 class Fact:
+    """`confidence` is the chance that the figure, subject and event are all right."""
+
     value: Value | None
     subject: tuple[Span, ...]
     event: Span | None = None
@@ -69,6 +72,7 @@ class Fact:
     status: Status = "reported"
     kind: Kind = "level"
     sector: Sector = "other"
+    confidence: float | None = field(default=None, compare=False)
 
     @property
     def place(self) -> Span:
@@ -77,3 +81,11 @@ class Fact:
 
     def spans(self) -> list[Span]:
         return [span for span in (self.value, *self.subject, self.event, self.period, self.scope) if span]
+
+
+def read_confidence(text: str) -> float:
+    """`0.9`, `0,9` or `90%`."""
+    match = re.fullmatch(r"(\d*[.,]?\d+) ?(%?)", text.strip())
+    if not match or (number := float(match[1].replace(",", ".")) / (100 if match[2] else 1)) > 1:
+        raise ValueError(f"the confidence {text!r} is not between 0 and 1")
+    return number

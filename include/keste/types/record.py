@@ -31,6 +31,7 @@ class FactRecord:
     end: int
     title: str | None
     url: str | None
+    confidence: float | None
 
 
 RECORD_FIELDS = tuple(field.name for field in fields(FactRecord))

@@ -17,7 +17,7 @@ from keste.kazakh.forms import is_verb, stem
 from keste.kazakh.terms import is_content, is_telling, telling_words, words_of
 from keste.types.fact import SECTORS, Fact, Kind, Sector, Span, Status
 
-_SCOPE_HEADERS = (STATIC_COLUMNS["scope"], DYNAMIC_COLUMNS["scope"])
+_SCOPE_HEADERS = (STATIC_COLUMNS["scope"], DYNAMIC_COLUMNS["scope"], DYNAMIC_COLUMNS["place"])
 _PLAIN_HEADERS = {*STATIC_COLUMNS.values(), *DYNAMIC_COLUMNS.values(), *MEASURE_NAMES.values()}
 _SECTORS = {SECTOR_NAMES[sector]: sector for sector in SECTORS}
 _MOST_PIECES = 3

@@ -25,3 +25,4 @@ class LinkerConfig:
     words_after: int = 70  # and this far on.
     width: int = 256
     figure_width: int = 128
+    calibration: tuple[float, ...] = (0.0, 0.5, 0.5, 0.5)  # A bias, and a weight for each of a link's `certainties`.

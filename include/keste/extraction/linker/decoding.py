@@ -1,8 +1,10 @@
 """From the head's scores to words."""
 
-from collections.abc import Iterator
+import math
+from collections.abc import Iterator, Sequence
+from itertools import combinations, pairwise
 
-import torch
+import numpy as np
 from torch import Tensor
 
 from keste.extraction.linker.config import LONGEST_SPAN, TAGS
@@ -14,38 +16,58 @@ _CANDIDATES = 12
 _LIKELY = 0.3
 _MOST_PIECES = 3
 _STEM_LETTERS = 4
-_JOINTS = ("«", "»", '"', ",", "№", "және", "мен", "пен", "бен")
+_PIECES_TRIED = 7
+_CLOSE = 0.5  # A field with this much in common with the right one tells a reader the same.
+_EXACT = 0.5  # What it is worth to be exact, beside being close.
+_WHOLE = 0.05  # What it is worth that a piece starts and ends where phrases do, beside its words.
 
 
-def best_span(reading: Reading, view: list[int], logits: Tensor) -> range | None:
-    """The span that agrees most with all the likely ones.
+def best_span(reading: Reading, view: list[int], logits: Tensor) -> tuple[range | None, float]:
+    """The span that agrees most with all the likely ones, and the chance that it is close to the right one.
 
     A place named three times splits its chance three ways, and would lose to "none" if each stood alone.
     """
     chances, columns = logits.softmax(-1).topk(_CANDIDATES)
     spans = [_span(view, column) for column in columns.tolist()]
     stems = [_stems(reading, span) for span in spans]
-    agreement = torch.tensor([[overlap(these, those) for those in stems] for these in stems])
-    return spans[int((agreement @ chances + chances / 10).argmax())] or None
+    agreement = np.array([[overlap(these, those) for those in stems] for these in stems])
+    close = (agreement >= _CLOSE) @ chances.numpy()
+    best = int((close + (agreement @ chances.numpy()) * _EXACT).argmax())
+    return spans[best] or None, float(close[best])
 
 
-def best_subject(reading: Reading, view: list[int], logits: Tensor, figure: range, event: range) -> list[range]:
-    """Up to three runs of the words with the highest expected F1. Empty only where the figure stands alone."""
-    chances, places = logits.sigmoid().topk(min(_CANDIDATES, len(view)))
-    likely = [
-        (view[place], chance)
-        for place, chance in zip(places.tolist(), chances.tolist(), strict=True)
-        if view[place] >= 0 and view[place] not in figure and reading.word(view[place])[0].isalnum()
-    ]
+def best_subject(
+    reading: Reading, view: list[int], logits: Tensor, figure: range, event: range
+) -> tuple[list[range], float]:
+    """Up to three whole phrases with the highest expected F1, and that F1. None only where the figure stands alone."""
+    inside, opens, closes = logits.sigmoid().numpy().T.astype(float)
+    places = [place for place in np.argsort(-inside)[:_CANDIDATES].tolist() if _may_name(reading, view[place], figure)]
     # What the event says, the subject need not say again, unless that leaves it nothing likely.
-    if any(chance > _LIKELY and word not in event for word, chance in likely):
-        likely = [(word, chance) for word, chance in likely if word not in event]
-    if not likely:
-        return []
-    sums = torch.tensor([chance for _, chance in likely]).cumsum(0)
-    chosen = dict(likely[: int((sums / (sums[-1] + torch.arange(1, len(likely) + 1))).argmax()) + 1])
-    pieces = sorted(_runs(reading, sorted(chosen)), key=lambda run: -sum(chosen.get(word, 0) for word in run))
-    return sorted(pieces[:_MOST_PIECES], key=lambda run: run.start)
+    if any(inside[place] > _LIKELY and view[place] not in event for place in places):
+        places = [place for place in places if view[place] not in event]
+    sums, expected = np.concatenate([[0], inside.cumsum()]), inside[places].sum()
+    wholeness = {
+        (first, last): math.log(opens[first] * closes[last] * inside[first : last + 1].min() + 1e-12) / 3
+        for first in places
+        for last in places
+        if 0 <= last - first == view[last] - view[first] < LONGEST_SPAN
+        and reading.word_sentences[view[first]] == reading.word_sentences[view[last]]
+        and not view[first] < figure.start < view[last]
+    }
+
+    def f1(pieces: Sequence[tuple[int, int]]) -> float:
+        found = sum(sums[last + 1] - sums[first] for first, last in pieces)
+        return float(2 * found / (expected + sum(last + 1 - first for first, last in pieces)))
+
+    likeliest = sorted(sorted(wholeness, key=wholeness.__getitem__)[-_PIECES_TRIED:])
+    subjects = [
+        pieces
+        for count in range(1, _MOST_PIECES + 1)
+        for pieces in combinations(likeliest, count)
+        if all(one[1] < other[0] for one, other in pairwise(pieces))
+    ]
+    best = max(subjects, key=lambda each: f1(each) + _WHOLE * sum(map(wholeness.__getitem__, each)), default=())
+    return _joined([range(view[first], view[last] + 1) for first, last in best]), f1(best) if best else 0.0
 
 
 def without_next_item(reading: Reading, figure: int, subject: list[range]) -> list[range]:
@@ -91,18 +113,12 @@ def _stems(reading: Reading, words: range) -> set[str]:
     return {word[:_STEM_LETTERS].lower() for at in words if (word := reading.word(at))[0].isalnum()}
 
 
-def _runs(reading: Reading, words: list[int]) -> list[range]:
-    """Chosen words as runs, which go on over a quotation mark, a comma or `және`."""
-    runs: list[range] = []
-    for word in words:
-        gap = range(runs[-1].stop, word) if runs else None
-        if gap is not None and len(gap) <= 1 and _is_joined(reading, runs[-1].start, word, gap):
-            runs[-1] = range(runs[-1].start, word + 1)
-        else:
-            runs.append(range(word, word + 1))
-    return runs
+def _may_name(reading: Reading, word: int, figure: range) -> bool:
+    return word >= 0 and word not in figure and reading.word(word)[0].isalnum()
 
 
-def _is_joined(reading: Reading, first: int, last: int, gap: range) -> bool:
-    in_one_sentence = bool(reading.word_sentences[first] == reading.word_sentences[last])
-    return in_one_sentence and all(reading.word(at) in _JOINTS for at in gap)
+def _joined(pieces: list[range]) -> list[range]:
+    joined = pieces[:1]
+    for piece in pieces[1:]:
+        joined[-1:] = [range(joined[-1].start, piece.stop)] if joined[-1].stop == piece.start else [joined[-1], piece]
+    return joined

@@ -34,7 +34,7 @@ class FigureScores:
     """Logits for some figures of one reading. Each row has its own `view`: the words that its figure sees."""
 
     view: Tensor  # Word numbers, padded with -1.
-    subject: Tensor
+    subject: Tensor  # For each word: whether it is in the subject, opens a piece of it, and closes one.
     spans: dict[str, Tensor]  # Column 0 is "none"; column 1 + place * LONGEST_SPAN + n is n + 1 words from a place.
     choices: dict[str, Tensor]
 
@@ -65,7 +65,7 @@ class Head(nn.Module):
         self.norm = nn.LayerNorm(narrow)
         self.view = _BothWays(narrow, narrow // 2)
         self.points = nn.Sequential(
-            nn.Linear(2 * narrow, narrow), nn.GELU(), nn.Linear(narrow, 1 + 2 * len(POINTED_FIELDS))
+            nn.Linear(2 * narrow, narrow), nn.GELU(), nn.Linear(narrow, 3 + 2 * len(POINTED_FIELDS))
         )
         self.lengths = nn.Parameter(torch.zeros(len(POINTED_FIELDS), LONGEST_SPAN))
         self.choices = nn.Sequential(
@@ -100,12 +100,12 @@ class Head(nn.Module):
 
         # Status and kind are in the verb, so the choices look at the likely event and subject too.
         is_figure = (view == figure_words[:, 1:]).to(device) * -IMPOSSIBLE
-        attention = torch.stack([is_figure, points[..., 0], points[..., 2]], 1).softmax(-1).detach()
+        attention = torch.stack([is_figure, points[..., 0], points[..., 4]], 1).softmax(-1).detach()
         summary = torch.cat([figure, (attention @ (pairs + context)).flatten(1)], -1)
         nothing, *chosen = self.choices(self.dropout(summary)).split([len(POINTED_FIELDS), *CHOICES.values()], -1)
         choices = dict(zip(CHOICES, chosen, strict=True))
         choices["sector"] = choices["sector"] + words.topic
-        return FigureScores(view, points[..., 0], self._spans(reading, view, points[..., 1:], nothing), choices)
+        return FigureScores(view, points[..., :3], self._spans(reading, view, points[..., 3:], nothing), choices)
 
     def _spans(self, reading: Reading, view: Tensor, points: Tensor, nothing: Tensor) -> dict[str, Tensor]:
         sentence = reading.word_sentences[view].masked_fill(view < 0, -1)

@@ -1,13 +1,13 @@
 """Predict with a trained linker."""
 
+import math
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import torch
 
 from keste.extraction.document import Document, Sentence
-from keste.extraction.int8 import CALIBRATION, to_int8
 from keste.extraction.linker.decoding import best_span, best_subject, tagged_names, with_paired_marks, without_next_item
 from keste.extraction.linker.head import FigureScores, WordStates, without_names
 from keste.extraction.linker.network import LinkerNetwork
@@ -20,7 +20,8 @@ from keste.types.fact import KINDS, SECTORS, STATUSES, Entity, Sector, Span, Sta
 # A missed fact costs an analyst more than a needless row does.
 _FACT_CHANCE = 0.3
 # A plan shown as a thing that happened misleads more than the reverse.
-_REPORTED_CHANCE = 0.75
+_REPORTED_CHANCE = 0.6
+_NEVER_SURE = 0.002
 _FIGURES_AT_ONCE = 64
 
 
@@ -35,11 +36,7 @@ class Linked:
 class Linker:
     def __init__(self, folder: Path) -> None:
         self._network = LinkerNetwork.load(folder).to(best_device())
-        encoder, tokens = (
-            self._network.encoder,
-            self._network.tokenizer.encode(" ".join(CALIBRATION), add_special_tokens=False),
-        )
-        to_int8(encoder.backbone.get_submodule("encoder"), lambda: encoder([tuple(tokens)]))
+        self._network.quantise()
 
     @torch.inference_mode()
     def link(self, documents: Sequence[Document], *, whole: bool = False, use_names: bool = True) -> list[Linked]:
@@ -79,29 +76,36 @@ class Linker:
             scores = self._network.head.score_figures(reading, words, torch.tensor(figures))
             for row, chance in enumerate(scores.choices["is_fact"].softmax(-1)[:, 1].tolist()):
                 if chance >= _FACT_CHANCE:
-                    yield _link(reading, figures[row], scores, row)
+                    link = _link(reading, figures[row], scores, row, chance)
+                    yield replace(link, confidence=_confidence(link, self._network.config.calibration))
 
 
-def _link(reading: Reading, figure: int, scores: FigureScores, row: int) -> Link:
+def _link(reading: Reading, figure: int, scores: FigureScores, row: int, is_fact: float) -> Link:
     view = scores.view[row].tolist()
     first, last = reading.figure_words[figure].tolist()
     spans = {field: best_span(reading, view, logits[row].cpu()) for field, logits in scores.spans.items()}
-    subject = best_subject(reading, view, scores.subject[row].cpu(), range(first, last + 1), spans["event"] or range(0))
+    event, event_chance = spans["event"]
+    subject, f1 = best_subject(reading, view, scores.subject[row].cpu(), range(first, last + 1), event or range(0))
     subject = without_next_item(reading, figure, subject)
-    quoted = {
-        field: _quote(reading, with_paired_marks(reading, words)) if words else None for field, words in spans.items()
-    }
+    quoted = {name: words and _quote(reading, with_paired_marks(reading, words)) for name, (words, _) in spans.items()}
     pieces = tuple(_quote(reading, with_paired_marks(reading, piece)) for piece in subject)
+    sentence = reading.document.sentence_at(reading.figures[figure].start)
     return Link(
         reading.figures[figure],
         pieces,
+        event=quoted["event"] or None,
+        period=quoted["period"] or None,
+        scope=quoted["scope"] or None,
         status=_status(scores.choices["status"][row]),
         kind=KINDS[int(scores.choices["kind"][row].argmax())],
-        sector=_sector(
-            scores.choices["sector"][row], reading.document.sentence_at(reading.figures[figure].start), pieces
-        ),
-        **quoted,
+        sector=_sector(scores.choices["sector"][row], sentence, pieces),
+        certainties=tuple(torch.tensor([is_fact, f1, event_chance]).logit(_NEVER_SURE).tolist()),
     )
+
+
+def _confidence(link: Link, calibration: Sequence[float]) -> float:
+    odds = sum(weight * certainty for weight, certainty in zip(calibration, (1, *link.certainties), strict=True))
+    return round(1 / (1 + math.exp(-odds)), 3)
 
 
 def _sector(logits: torch.Tensor, sentence: Sentence, subject: Sequence[Span]) -> Sector:

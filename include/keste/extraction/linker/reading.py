@@ -7,17 +7,17 @@ from itertools import accumulate
 
 import numpy as np
 import torch
+from tokenizers import Tokenizer
 from torch import Tensor
-from transformers import PreTrainedTokenizerBase
 
 from keste.extraction.anchors import has_surface_cue
 from keste.extraction.document import Document, Sentence
+from keste.extraction.encoder import Window
 from keste.extraction.linker.config import LinkerConfig
 from keste.kazakh.figure import Figure
 from keste.kazakh.sentences import Range
 from keste.types.fact import UNITS
 
-Window = tuple[int, ...]
 WORD_MARKS = ("figure", "period", "capital", "opens sentence", "comma")
 
 
@@ -56,13 +56,11 @@ def sentences_to_read(document: Document, config: LinkerConfig) -> list[Sentence
     return chosen[::-1]
 
 
-def read(
-    document: Document, sentences: Sequence[Sentence], tokenizer: PreTrainedTokenizerBase, config: LinkerConfig
-) -> Reading:
+def read(document: Document, sentences: Sequence[Sentence], tokenizer: Tokenizer, config: LinkerConfig) -> Reading:
     texts = [_in_usual_case(sentence.text) for sentence in sentences]
-    encoded = tokenizer(texts, add_special_tokens=False, return_offsets_mapping=True, verbose=False)
+    encoded = tokenizer.encode_batch(texts, add_special_tokens=False)
     token_ends = np.array(
-        [s.start + end for s, offsets in zip(sentences, encoded["offset_mapping"], strict=True) for _, end in offsets]
+        [s.start + end for s, tokens in zip(sentences, encoded, strict=True) for _, end in tokens.offsets]
     )
     words = [word for sentence in sentences for word in sentence.words]
     starts, ends = np.array(words).T
@@ -74,7 +72,7 @@ def read(
         document,
         figures,
         words,
-        _windows(encoded["input_ids"], config.window_tokens),
+        _windows([tokens.ids for tokens in encoded], config.window_tokens),
         word_tokens=torch.from_numpy(np.stack([first, last], axis=1)).clamp(max=len(token_ends) - 1),
         word_marks=_marks(document.text, sentences, words),
         word_sentences=torch.tensor([sentence.index for sentence in sentences for _ in sentence.words]),

@@ -10,6 +10,8 @@ from keste.kazakh.periods import period_label
 from keste.types.fact import Fact, Span
 from keste.types.table import EMPTY_CELL, Regime, Source, Table
 
+_LEAD = 24  # characters
+
 
 @dataclass(frozen=True)
 class Cell:
@@ -24,8 +26,8 @@ class Cell:
 class FactCells:
     """`clause` is the subject and event as the article inflects them; `subject` and `scope` are dictionary forms.
 
-    `role` says whether the figure is a level, a former level, or the size of a change. `named_value` is the figure
-    with its subject, for a row that is headed by another.
+    `role` says whether the figure is a level, a former level, or the size of a change. `lead` and `trail` are the
+    words just around the figure.
     """
 
     fact: Fact
@@ -36,26 +38,35 @@ class FactCells:
     subject: Cell
     event: Cell
     value: Cell
-    named_value: Cell
     period: Cell
     scope: Cell
+    lead: str
+    trail: str
+
+    @property
+    def sort(self) -> str:
+        """The unit of a level, `former`, or `change`."""
+        unit = self.fact.value.unit if self.fact.value else "other"
+        return {"level": unit, "former": "former"}.get(self.role, "change")
 
 
 def fact_cells(document: Document, fact: Fact) -> FactCells:
     event, period, scope = fact.event, fact.period, fact.scope
-    subject = subject_text(document, fact)
+    subject, sentence = subject_text(document, fact), document.sentence_of(fact.place)
+    start, end = document.range(fact.place)
     return FactCells(
         fact,
-        sentence=document.sentence_of(fact.place).index,
+        sentence=sentence.index,
         role=_role(document, fact),
         sector=Cell(SECTOR_NAMES[fact.sector]),
-        clause=_cell(_capitalised(clause_text(document, fact)), *fact.subject, event),
-        subject=_cell(_capitalised(subject), *fact.subject),
+        clause=quoting(clause_text(document, fact), *fact.subject, event),
+        subject=quoting(subject, *fact.subject),
         event=_cell(document.cleaned(event), event) if event else Cell(),
-        value=_cell(_value(document, fact, counted_noun(document, fact)), fact.value),
-        named_value=_cell(_value(document, fact, subject), fact.value, *fact.subject),
+        value=value_cell(document, fact, counted_noun(document, fact)),
         period=_cell(period_label(document.cleaned(period), period.iso), period) if period else Cell(),
-        scope=_cell(_capitalised(name_text(document, scope)), scope) if scope else Cell(),
+        scope=quoting(name_text(document, scope), scope) if scope else Cell(),
+        lead=document.text[max(sentence.start, start - _LEAD) : start].lower(),
+        trail=" ".join(document.text[end : min(sentence.end, end + _LEAD)].split()[:1]),
     )
 
 
@@ -70,6 +81,14 @@ def assemble(
     return Table(
         regime, title, tuple(columns), texts, tuple(tuple(cell.sources for cell in row) for row in rows), inferred
     )
+
+
+def quoting(text: str | None, *spans: Span | None) -> Cell:
+    return _cell(text and _capitalised(text), *spans)
+
+
+def value_cell(document: Document, fact: Fact, words: str | None) -> Cell:
+    return _cell(_value(document, fact, words), fact.value)
 
 
 def _cell(text: str | None, *spans: Span | None) -> Cell:

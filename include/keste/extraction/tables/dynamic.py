@@ -1,135 +1,163 @@
 """Dynamic tables: the facts of one theme, under columns chosen from those facts.
 
-A measure that the article gives for several places or periods becomes a column of a comparison table. The other
-facts are listed by subject, with a column for each sort of figure.
+Each thing that is said of a figure goes as high as it holds: in the title, a header, the row, or its own cell.
 """
 
-from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterable, Sequence
-from dataclasses import replace
-from typing import TypeVar
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from itertools import count
 
-from keste.extraction.schema import AND_OTHERS, DYNAMIC_COLUMNS, MEASURE_NAMES
-from keste.extraction.tables.cells import Cell, FactCells, assemble
-from keste.kazakh.terms import PLAIN_VERBS, keys
+from keste.extraction.document import Document
+from keste.extraction.schema import AND_OTHERS, DYNAMIC_COLUMNS, OTHER_FIGURES
+from keste.extraction.tables.affinity import affinities
+from keste.extraction.tables.cells import Cell, FactCells, assemble, quoting, value_cell
+from keste.extraction.tables.grid import Grid, find_grids
+from keste.extraction.tables.headings import header, row_name, telling_event
+from keste.extraction.tables.wording import subject_text
+from keste.kazakh.forms import stem
+from keste.kazakh.places import place_name
+from keste.kazakh.terms import exact_keys
+from keste.types.fact import Span
 from keste.types.table import Table
 
-_Key = TypeVar("_Key", bound=Hashable)
-_MOST_MEASURES = 6
-_MOST_WORDS_IN_CELL = 3
-_TITLE_SUBJECTS = 2
+_SETTINGS = ("scope", "period")
 
 
-def dynamic_tables(theme: Sequence[FactCells]) -> list[Table]:
-    """Every fact of the theme stands in exactly one cell of one table."""
-    series = [facts for facts in _grouped(theme, _measure).values() if _is_series(facts)]
-    compared = {id(cells) for facts in series for cells in facts}
-    tables = [_comparison(columns) for columns in _sharing_rows(series)]
-    if rest := [cells for cells in theme if id(cells) not in compared]:
-        tables.append(_listing(rest))
-    return sorted(tables, key=lambda table: min(source for row in table.sources for cell in row for source in cell))
-
-
-def _grouped(facts: Iterable[FactCells], key: Callable[[FactCells], _Key]) -> dict[_Key, list[FactCells]]:
-    groups = defaultdict(list)
-    for cells in facts:
-        groups[key(cells)].append(cells)
-    return groups
-
-
-def _sort_of_figure(cells: FactCells) -> str:
-    unit = cells.fact.value.unit if cells.fact.value else "other"
-    return MEASURE_NAMES[{"level": unit, "former": "former"}.get(cells.role, "change")]
-
-
-def _measure(cells: FactCells) -> Hashable:
-    return keys(cells.subject.text), keys(cells.event.text), _sort_of_figure(cells)
-
-
-def _setting(cells: FactCells) -> tuple[str, str]:
-    return cells.scope.text, cells.period.text
-
-
-def _is_series(facts: list[FactCells]) -> bool:
-    return len(facts) == len(set(map(_setting, facts))) > 1
-
-
-def _sharing_rows(series: list[list[FactCells]]) -> list[list[list[FactCells]]]:
-    """Put series in one table where at least half of the rows of each are there already."""
-    tables: list[list[list[FactCells]]] = []
-    for facts in series:
-        for columns in tables:
-            rows = {_setting(cells) for column in columns for cells in column}
-            if len(columns) < _MOST_MEASURES and 2 * sum(_setting(cells) in rows for cells in facts) > len(facts):
-                columns.append(facts)
-                break
-        else:
-            tables.append([facts])
+def dynamic_tables(document: Document, theme: Sequence[FactCells]) -> list[Table]:
+    """Every fact of the theme stands in exactly one cell of one table. Those that fit no other share the last."""
+    grids = find_grids(*affinities(theme))
+    lone = [grid.rows[0][0] for grid in grids if len(grid.rows) == len(grid.columns) == 1]
+    tables = [_Draft(document, theme, grid).table() for grid in grids if grid.rows[0][0] not in lone]
+    if lone:
+        by_sort = defaultdict(list)
+        for at in lone:
+            by_sort[theme[at].sort].append(at)
+        rest = _Draft(document, theme, Grid([[at] for at in lone], list(by_sort.values())), is_list=True)
+        tables.append(rest.table(OTHER_FIGURES if tables and len(lone) > 1 else None))
     return tables
 
 
-def _comparison(columns: list[list[FactCells]]) -> Table:
-    headers = [column[0].clause.text for column in columns]
-    headers = [
-        f"{header}, {_sort_of_figure(column[0]).lower()}" if headers.count(header) > 1 else header
-        for header, column in zip(headers, columns, strict=True)
-    ]
-    header_of = {id(cells): header for header, column in zip(headers, columns, strict=True) for cells in column}
-    facts = sorted((cells for column in columns for cells in column), key=lambda cells: cells.value.sources)
-    rows = []
-    for row in _grouped(facts, _setting).values():
-        # The header's words have no cell of their own, so each figure also points at those that it rests on.
-        figures = {header_of[id(c)]: replace(c.value, sources=c.value.sources + c.clause.sources) for c in row}
-        rows.append(_fields(row[0], "scope", "period") | figures)
-    return _table(facts, [DYNAMIC_COLUMNS["scope"], DYNAMIC_COLUMNS["period"], *headers], rows)
+@dataclass(frozen=True)
+class _Heading:
+    """A header or a row's name, and what it says of all its facts."""
+
+    cell: Cell
+    words: frozenset[str] = frozenset()
+    event: frozenset[str] = frozenset()
 
 
-def _listing(facts: list[FactCells]) -> Table:
-    rows: list[dict[str, Cell]] = []
-    first = facts[0]
-    for cells in facts:
-        sort = _sort_of_figure(cells)
-        if rows and sort not in rows[-1] and _is_same_row(first, cells):
-            if cells.event and cells.role == "level" and (first.role != "level" or not first.event):
-                rows[-1] |= _fields(cells, "event")
-            rows[-1][sort] = cells.named_value if _has_own_subject(first, cells) else cells.value
+class _Draft:
+    def __init__(self, document: Document, theme: Sequence[FactCells], grid: Grid, *, is_list: bool = False) -> None:
+        self._document, self._is_list = document, is_list
+        self._rows = [[theme[at] for at in row] for row in grid.rows]
+        self._columns = [[theme[at] for at in column] for column in grid.columns]
+        self._facts = [cells for row in self._rows for cells in row]
+        self._column_of = {id(cells): at for at, column in enumerate(self._columns) for cells in column}
+        self._places = {name: self._place_of(name) for name in _SETTINGS}
+
+    def table(self, topic: str | None = None) -> Table:
+        shared = [
+            self._header(column, _Heading(Cell())) if self._is_series(column) else None for column in self._columns
+        ]
+        names = [self._row_name(row, shared[self._column_of[id(row[0])]]) for row in self._rows]
+        name_of = {id(cells): name for row, name in zip(self._rows, names, strict=True) for cells in row}
+        headers = [own or self._header(c, name_of[id(c[0])]) for c, own in zip(self._columns, shared, strict=True)]
+        settings = [name for name in _SETTINGS if self._places[name] == "row"]
+        labels = {DYNAMIC_COLUMNS["subject"]: [name.cell for name in names]}
+        labels |= {self._setting_header(s): [_first(row, s) for row in self._rows] for s in settings}
+        columns = {title: cells for title, cells in labels.items() if any(cells)}
+        for at, row in enumerate(self._rows):
+            for cells in row:
+                above = headers[self._column_of[id(cells)]]
+                titles = (above.cell.text + f" ({n})" * (n > 1) for n in count(1))
+                free = next(title for title in titles if title not in columns or not columns[title][at])
+                columns.setdefault(free, [Cell()] * len(names))[at] = self._figure(cells, row, names[at], above)
+        rows = list(zip(*columns.values(), strict=True))
+        return assemble("dynamic", self._title(topic or self._topic(headers)), columns, rows)
+
+    def _is_series(self, column: list[FactCells]) -> bool:
+        return len(column) > 1 or self._is_list
+
+    def _place_of(self, name: str) -> str:
+        def is_even(groups: list[list[FactCells]]) -> bool:
+            return all(len({cell.text for cells in group if (cell := getattr(cells, name))}) <= 1 for group in groups)
+
+        is_only_label = name == "scope" and len(self._rows) == 1
+        if len({getattr(cells, name).text for cells in self._facts}) == 1 and not is_only_label:
+            return "title"
+        return "header" if is_even(self._columns) and not is_even(self._rows) else "row"
+
+    def _header(self, column: list[FactCells], row: _Heading) -> _Heading:
+        first, *others = column
+        pieces, event = self._unsaid(first, row.words), telling_event(first)
+        if self._is_series(column):
+            common = frozenset[str].intersection(*(self._words(cells.fact.subject) for cells in column))
+            pieces = [piece for piece in pieces if others and self._words([piece]) <= common]
+            event = event if others and all(telling_event(cells) == event for cells in others) else frozenset()
+        event, named = event - row.event, pieces or self._common_noun(column)
+        text = header(self._document, first, named, with_event=bool(event))
+        settings = (_first(column, name) for name in _SETTINGS if self._places[name] == "header")
+        text = ", ".join([text, *(cell.text for cell in settings if cell)])
+        return _Heading(quoting(text), self._words(pieces), event)
+
+    def _common_noun(self, column: list[FactCells]) -> list[Span]:
+        """The word that all the subjects end in."""
+        ends = [cells.fact.subject[-1] for cells in column]
+        if len(column) == 1 or len({stem(piece.text.split()[-1]) for piece in ends}) > 1:
+            return []
+        word = ends[0].text.split()[-1]
+        return [Span(word, ends[0].end - len(word), ends[0].end)]
+
+    def _row_name(self, row: list[FactCells], above: _Heading | None) -> _Heading:
+        """Under a header that is its own, the first figure leaves the row only what the others say too."""
+        lead = next((cells for cells in row if self._is_series(self._columns[self._column_of[id(cells)]])), row[0])
+        if self._is_series(column := self._columns[self._column_of[id(lead)]]):
+            above = above if lead is row[0] and above else self._header(column, _Heading(Cell()))
+            pieces, event = self._unsaid(lead, above.words), telling_event(lead) - above.event
+            if not pieces and (event or not self._is_told_apart(lead, column)):
+                pieces = list(lead.fact.subject)
         else:
-            first = cells
-            rows.append(_fields(cells, "subject", "event", "period", "scope") | {sort: cells.value})
-    subject, *context = DYNAMIC_COLUMNS.values()
-    return _table(facts, [subject, *dict.fromkeys(map(_sort_of_figure, facts)), *context], rows)
+            others = frozenset[str]().union(*(self._words(cells.fact.subject) for cells in row[1:]))
+            pieces, event = [p for p in lead.fact.subject if self._words([p]) <= others], frozenset()
+        text = row_name(self._document, lead, pieces, with_event=bool(event)) if pieces else None
+        return _Heading(quoting(text, *pieces, lead.fact.event if event else None), self._words(pieces), event)
+
+    def _is_told_apart(self, lead: FactCells, column: list[FactCells]) -> bool:
+        return any(getattr(lead, name) and self._places[name] == "row" for name in _SETTINGS) and len(column) > 1
+
+    def _figure(self, cells: FactCells, row: list[FactCells], name: _Heading, above: _Heading) -> Cell:
+        """A title or header has no cell of its own, so the figure also points at all that it rests on."""
+        pieces = self._unsaid(cells, name.words | above.words)
+        words = [subject_text(self._document, cells.fact, pieces)]
+        words += [cells.event.text] * (not telling_event(cells) <= name.event | above.event)
+        for setting in (name for name in _SETTINGS if self._places[name] == "row"):
+            words += [own.text] if (own := getattr(cells, setting)) and own.text != _first(row, setting).text else []
+        cell = value_cell(self._document, cells.fact, ", ".join(filter(None, words))) if any(words) else cells.value
+        return replace(cell, sources=tuple((span.start, span.end) for span in cells.fact.spans()))
+
+    def _setting_header(self, name: str) -> str:
+        is_placed = name == "scope" and all(place_name(cells.scope.text) for cells in self._facts if cells.scope)
+        return DYNAMIC_COLUMNS["place" if is_placed else name]
+
+    def _topic(self, headers: list[_Heading]) -> str:
+        if len(self._rows) > 1 and (own := next((heading for heading in headers if heading.words), None)):
+            return own.cell.text
+        (subject, times), *others = Counter(cells.subject.text for cells in self._facts).most_common()
+        return f"{subject} {AND_OTHERS}" if others and 2 * times <= len(self._facts) else subject
+
+    def _title(self, topic: str) -> str:
+        scope, period = (_first(self._facts, name) if self._places[name] == "title" else Cell() for name in _SETTINGS)
+        return f"{scope.text}: " * bool(scope) + topic + f", {period.text}" * bool(period)
+
+    def _unsaid(self, cells: FactCells, said: frozenset[str]) -> list[Span]:
+        """The pieces of the subject that are at least half new."""
+        words = {piece: self._words([piece]) for piece in cells.fact.subject}
+        return [piece for piece, own in words.items() if 2 * len(own - said) >= len(own)]
+
+    def _words(self, pieces: Iterable[Span]) -> frozenset[str]:
+        return frozenset[str]().union(*(exact_keys(self._document.cleaned(piece)) for piece in pieces))
 
 
-def _is_same_row(first: FactCells, other: FactCells) -> bool:
-    """Figures that are said of one thing: a count and its share or cost, or a level and its change.
-
-    One of the same sentence may bring a short subject of its own. The mark beside a change says all that its verb does.
-    """
-    is_plain = not other.event or keys(other.event.text) <= PLAIN_VERBS | keys(first.event.text)
-    events_fit = is_plain or not first.event or (first.role, other.role) != ("level", "level")
-    if not events_fit or first.scope.text != other.scope.text or first.period.text != other.period.text:
-        return False
-    is_short = len(keys(other.subject.text)) <= _MOST_WORDS_IN_CELL or not _has_own_subject(first, other)
-    return keys(first.subject.text) == keys(other.subject.text) or (first.sentence == other.sentence and is_short)
-
-
-def _has_own_subject(first: FactCells, other: FactCells) -> bool:
-    return not keys(other.subject.text) <= keys(first.subject.text)
-
-
-def _fields(cells: FactCells, *names: str) -> dict[str, Cell]:
-    return {DYNAMIC_COLUMNS[name]: getattr(cells, name) for name in names}
-
-
-def _table(facts: list[FactCells], headers: list[str], rows: list[dict[str, Cell]]) -> Table:
-    filled = [header for header in headers if any(row.get(header) for row in rows)]
-    return assemble("dynamic", _title(facts), filled, [[row.get(header, Cell()) for header in filled] for row in rows])
-
-
-def _title(facts: list[FactCells]) -> str:
-    """The commonest subjects, after the scope if all rows share one."""
-    alike = sorted(_grouped(facts, lambda cells: keys(cells.subject.text)).values(), key=len, reverse=True)
-    topic = "; ".join(group[0].subject.text for group in alike[:_TITLE_SUBJECTS])
-    topic += f" {AND_OTHERS}" if len(alike) > _TITLE_SUBJECTS else ""
-    scopes = {cells.scope.text for cells in facts}
-    return f"{facts[0].scope.text}: {topic}" if len(scopes) == 1 and facts[0].scope else topic
+def _first(facts: Sequence[FactCells], name: str) -> Cell:
+    return next((cell for cells in facts if (cell := getattr(cells, name))), Cell())

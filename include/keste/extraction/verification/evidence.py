@@ -12,6 +12,7 @@ from keste.extraction.document import Document
 from keste.kazakh.change import verb_direction
 from keste.kazakh.figure import Figure
 from keste.kazakh.forms import case_of, stem
+from keste.kazakh.participles import participle
 from keste.kazakh.periods import named_years, to_iso
 from keste.kazakh.sentences import Range
 from keste.kazakh.terms import is_content, is_telling, telling_words
@@ -116,6 +117,8 @@ class Evidence:
         """Its own stem or, failing that, those of its root: `салу` finds `салынды`. A name is only ever itself."""
         if (key := stem(word)) in self._by_key:
             return [key]
+        if word.lower() in self._by_participle:  # A header has `өткен` for `өтті`.
+            return [self._by_participle[word.lower()]]
         if way := verb_direction(word.lower()):  # The root of `өсті` and `өсіп` is too short to be found below.
             alike = [other for other in self._verbs_of_change.get(way, ()) if other[:2] == key[:2]]
             if alike:
@@ -189,6 +192,10 @@ class Evidence:
         for key in self._by_key:
             index[key[:_SHORTEST_ROOT]].append(key)
         return dict(index)
+
+    @cached_property
+    def _by_participle(self) -> dict[str | None, str]:
+        return {participle(word.text): key for key, words in self._by_key.items() for word in words}
 
     @cached_property
     def _verbs_of_change(self) -> dict[str | None, list[str]]:

@@ -4,6 +4,7 @@ import re
 from bisect import bisect_left
 from collections.abc import Sequence
 
+from keste.extraction.schema import MONEY_NOUN
 from keste.extraction.verification.claims import Claim
 from keste.extraction.verification.evidence import Evidence, Word
 from keste.extraction.verification.quotations import find_quotation
@@ -45,7 +46,7 @@ def ground_words(evidence: Evidence, claim: Claim, near: int) -> Range | None:
             for mention in mentions_around(evidence.mentions(word), near)
             if is_negative(mention.text) == is_negative(word)
         ]
-        for word in telling_words(claim.words)
+        for word in telling_words(claim.words.removesuffix(f" {MONEY_NOUN}"))
     ]
     for digits in re.findall(r"\d+", claim.text) if not has_figures else ():
         found = re.finditer(rf"(?<!\d){digits}(?!\d)", evidence.document.text)

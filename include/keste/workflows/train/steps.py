@@ -49,6 +49,10 @@ def _train(store: Store, plan: Plan, job: Job, checkpoint: str | None) -> None:
         if checkpoint:
             unpack(store.objects.get(checkpoint), workspace.checkpoints)
         curves = run_job(job, workspace, lambda data: _keep_checkpoint(store, name, data))
+        if settings.target == "linker" and settings.preset != "smoke":
+            from keste.workflows.train.calibration import calibrate
+
+            calibrate(workspace.model, [example.article for example in job.validation])
         files = store.objects.put("models", pack(workspace.model), ".tar")
     model = Model(
         *(name, plan.slot, datetime.now(UTC), files, settings.base_model, settings.revision, settings.code),

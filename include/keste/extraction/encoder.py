@@ -4,29 +4,33 @@ from collections.abc import Iterator, Sequence
 
 import torch
 from torch import Tensor, nn
+from torch.nn import functional
 from torch.nn.utils.rnn import pad_sequence
 from transformers import PreTrainedModel
 
-from keste.extraction.linker.reading import Window
+Window = tuple[int, ...]
 
 _BATCH_TOKENS = 2048
-_MOST_PADDING = 0.1
+_MOST_PADDING, _FREE_PADDING = 0.1, 3  # a share of a window, and tokens
+_TOKENS_HIDDEN = 0.06  # in training, so that it learns the grammar and not the texts
 
 
 class WindowEncoder(nn.Module):
     """One vector a token. Set `memo` to a dict, and the first `frozen_layers` run once for each window."""
 
-    def __init__(self, backbone: PreTrainedModel, frozen_layers: int) -> None:
+    def __init__(self, backbone: PreTrainedModel, ends: Sequence[int], frozen_layers: int) -> None:
+        """`ends` are the tokens that open and close a text."""
         super().__init__()
         self.backbone: nn.Module = backbone
         self.frozen_layers = frozen_layers
         self.memo: dict[Window, Tensor] | None = None
-        self._config = backbone.config
+        self._ends, self._padding = ends, backbone.config.pad_token_id
 
     def forward(self, windows: Sequence[Window]) -> list[Tensor]:
         states: dict[Window, Tensor] = {}
         for batch in _batches(set(windows)):
-            hidden = self._run(self._frozen(batch), batch, slice(self.frozen_layers, None))
+            hidden = functional.dropout1d(self._frozen(batch), _TOKENS_HIDDEN, self.training)
+            hidden = self._run(hidden, batch, slice(self.frozen_layers, None))
             states |= {window: row[1 : len(window) + 1] for window, row in zip(batch, hidden, strict=True)}
         return [states[window] for window in windows]
 
@@ -35,8 +39,8 @@ class WindowEncoder(nn.Module):
         if self.memo is not None and all(window in self.memo for window in batch):
             return pad_sequence([self.memo[window] for window in batch], batch_first=True).float()
         embeddings = self.backbone.get_submodule("embeddings")
-        ids = [torch.tensor([self._config.bos_token_id, *window, self._config.eos_token_id]) for window in batch]
-        padded = pad_sequence(ids, batch_first=True, padding_value=self._config.pad_token_id)
+        ids = [torch.tensor([self._ends[0], *window, self._ends[1]]) for window in batch]
+        padded = pad_sequence(ids, batch_first=True, padding_value=self._padding)
         self.backbone.eval()  # No dropout in what is remembered.
         hidden = self._run(
             embeddings(padded.to(next(embeddings.parameters()).device)), batch, slice(self.frozen_layers)
@@ -59,7 +63,9 @@ def _batches(windows: set[Window]) -> Iterator[list[Window]]:
     batch: list[Window] = []
     for window in sorted(windows, key=lambda window: (-len(window), window)):
         longest = len(batch[0]) if batch else 0
-        if batch and (len(window) < longest * (1 - _MOST_PADDING) or longest * (len(batch) + 1) > _BATCH_TOKENS):
+        if batch and (
+            len(window) < longest * (1 - _MOST_PADDING) - _FREE_PADDING or longest * (len(batch) + 1) > _BATCH_TOKENS
+        ):
             yield batch
             batch = []
         batch.append(window)
