@@ -4,7 +4,7 @@ KESTE := $(BIN)/keste
 SOURCE = demo
 export INPUT
 
-.PHONY: setup run up test lint requirements
+.PHONY: setup run up secrets test lint requirements
 
 setup: .venv/installed
 
@@ -27,6 +27,10 @@ run: setup
 up: setup
 	@$(KESTE) up
 
+# For docker-compose.yaml. It needs no installed package.
+secrets:
+	@PYTHONPATH=include $(PYTHON) -m keste secrets
+
 test: lint
 	@.ci/install-servers
 	OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses 2 --dist loadgroup
@@ -39,6 +43,6 @@ lint: setup
 
 # Pins what pyproject.toml asks for. The pins that exist are kept: delete a line to move it on.
 requirements:
-	$(BIN)/pip install --quiet --dry-run --ignore-installed --report - --constraint requirements.txt '.[dev]' \
+	$(BIN)/pip install --quiet --dry-run --ignore-installed --report - --constraint requirements.txt '.[celery,dev]' \
 		| $(BIN)/python .ci/pin.py > requirements.new
 	mv requirements.new requirements.txt

@@ -26,7 +26,9 @@ def imperfect(example, chance):
     )
     document = Document(example.article)
     cells = [fact_cells(document, fact) for fact in facts]
-    return Prediction(example.article.id, facts, (static_table(cells), *dynamic_tables(cells)) if cells else ())
+    return Prediction(
+        example.article.id, facts, (static_table(cells), *dynamic_tables(document, cells)) if cells else ()
+    )
 
 
 def main():

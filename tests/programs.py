@@ -3,6 +3,8 @@
 import os
 import shutil
 import socket
+import subprocess
+import sys
 import time
 from pathlib import Path
 
@@ -18,6 +20,11 @@ def find_program(*names):
         return Path(found)
     missing = pytest.fail.Exception if os.environ.get("CI") else pytest.skip.Exception
     raise missing(f"{names[0]} is not installed")
+
+
+def build_wheel(folder):
+    subprocess.run([sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", folder], cwd=ROOT, check=True)
+    return next(folder.glob("*.whl"))
 
 
 def free_ports(count):

@@ -1,17 +1,14 @@
-import subprocess
-import sys
 import tomllib
 import zipfile
 
 from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
 
-from tests.programs import ROOT
+from tests.programs import ROOT, build_wheel
 
 
 def test_the_wheel_holds_everything_under_keste_names(tmp_path):
-    subprocess.run([sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", tmp_path], cwd=ROOT, check=True)
-    files = {file.filename: file.file_size for file in zipfile.ZipFile(next(tmp_path.iterdir())).infolist()}
+    files = {file.filename: file.file_size for file in zipfile.ZipFile(build_wheel(tmp_path)).infolist()}
     assert all(name.startswith("keste") for name in files)
     assert {"keste_dags/keste_tabulate.py", "keste/sample/articles.jsonl", "keste/kazakh/data/units.toml"} <= set(files)
     assert 1e6 < sum(size for name, size in files.items() if "/weights/" in name) <= 15e6
@@ -20,5 +17,5 @@ def test_the_wheel_holds_everything_under_keste_names(tmp_path):
 def test_the_pins_satisfy_the_ranges():
     project = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
     pins = dict(line.split("==") for line in (ROOT / "requirements.txt").read_text().splitlines() if "==" in line)
-    for wanted in map(Requirement, project["dependencies"] + project["optional-dependencies"]["dev"]):
+    for wanted in map(Requirement, sum(project["optional-dependencies"].values(), project["dependencies"])):
         assert pins[canonicalize_name(wanted.name)] in wanted.specifier

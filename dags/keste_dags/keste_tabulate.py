@@ -28,7 +28,16 @@ with DAG(
     max_active_runs=1,
     default_args=DEFAULT_ARGS,
     tags={"keste"},
-    params={"shard_size": Param(250, type="integer", minimum=1, title="Articles in one extraction task")},
+    params={
+        "shard_size": Param(250, type="integer", minimum=1, title="Articles in one extraction task"),
+        "most_old": Param(
+            5000,
+            type=["integer", "null"],
+            minimum=0,
+            title="Old articles to extract again",
+            description="After a promotion or an upgrade, the newest first. Empty means all of them.",
+        ),
+    },
 ) as dag:
     preprocess = PreprocessOperator(task_id="preprocess")
     extract = ExtractOperator.partial(task_id="extract", max_active_tis_per_dag=extract_slots()).expand(

@@ -6,7 +6,8 @@ linker on the bundled sample, which never changes the serving model.
 
 | If this fails | It means | Do this |
 |---|---|---|
-| `check` waits | No worker listens on the `gpu` queue, the pool `keste_gpu` is missing, or another training holds it. | Start a worker with `--queues gpu`, or add the pool with one slot. |
+| `find_worker` waits | No worker listens on the `gpu` queue, or the model needs a GPU and a CPU worker listens there. | Start the worker that its log asks for. |
+| `check` waits | The pool `keste_gpu` is missing, or another training holds it. | Add the pool, with one slot. |
 | `check` | The data cannot be used, or the model does not fit this worker. Nothing large has been downloaded for it. | Mend what the log names. |
 | `train` | The process was killed, or ran out of memory. | Nothing: a retry, or a new run with the same form, resumes from the last checkpoint. |
 | `evaluate`, `verdict` | A model cannot be loaded, or the store cannot be reached. | Mend the cause and clear the task. The model is kept. |
@@ -20,6 +21,7 @@ from keste_operators.base import DEFAULT_ARGS, GPU
 from keste_operators.forms import TRAINING_FIELDS
 from keste_operators.people import PromotionApproval
 from keste_operators.train import CheckOperator, EvaluateOperator, PromoteOperator, TrainOperator, VerdictOperator
+from keste_operators.workers import WorkerSensor
 
 with DAG(
     "keste_train",
@@ -35,7 +37,7 @@ with DAG(
         **TRAINING_FIELDS,
     },
 ) as dag:
-    plan = CheckOperator(task_id="check", **GPU).output
+    plan = (WorkerSensor(task_id="find_worker") >> CheckOperator(task_id="check", **GPU)).output
     model = TrainOperator(task_id="train", keys=[plan], **GPU).output
     predicted = EvaluateOperator(task_id="evaluate", keys=[plan, model], **GPU).output
     verdict = VerdictOperator(task_id="verdict", keys=[plan, model, predicted])

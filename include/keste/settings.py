@@ -7,6 +7,8 @@ from typing import Self
 
 from keste.errors import InputError
 
+DATABASE_FILE, OBJECTS_FOLDER = "keste.db", "objects"
+
 
 @dataclass(frozen=True)
 class ServerSettings:
@@ -38,8 +40,8 @@ class Settings:
         schema = os.environ.get("KESTE_SCHEMA")
         return cls(
             home,
-            os.environ.get("KESTE_DATABASE_URL") or f"sqlite:///{home / 'keste.db'}",
-            os.environ.get("KESTE_OBJECT_STORE_URL") or str(home / "objects"),
+            os.environ.get("KESTE_DATABASE_URL") or f"sqlite:///{home / DATABASE_FILE}",
+            os.environ.get("KESTE_OBJECT_STORE_URL") or str(home / OBJECTS_FOLDER),
             os.environ.get("KESTE_CONTACT", "").strip() or None,
             sources if os.environ.get("KESTE_SOURCES") or sources.exists() else None,
             _server("KESTE_JUDGE"),

@@ -20,8 +20,9 @@ log = logging.getLogger("keste")
 # Every step is safe to repeat.
 DEFAULT_ARGS: dict[str, Any] = {
     "owner": "keste",
-    "retries": 2,
-    "retry_delay": timedelta(seconds=20),
+    "retries": whole_number("KESTE_RETRIES", 2),
+    "retry_delay": timedelta(seconds=10),
+    "retry_exponential_backoff": 2,
     "on_failure_callback": alert,
 }
 

@@ -49,7 +49,6 @@ def main(arguments: list[str]) -> int:
 
 def _set_up_database() -> None:
     from airflow import __version__
-    from airflow.models.pool import Pool
     from airflow.utils.db import upgradedb
 
     home = Path(os.environ["AIRFLOW_HOME"])
@@ -61,8 +60,14 @@ def _set_up_database() -> None:
             upgradedb()
             migrated.truncate(0)
             migrated.write(__version__)
-        if not Pool.get_pool(GPU["pool"]):
-            Pool.create_or_update_pool(GPU["pool"], 1, "One training at a time", include_deferred=False)
+        add_pool()
+
+
+def add_pool() -> None:
+    from airflow.models.pool import Pool
+
+    if not Pool.get_pool(GPU["pool"]):
+        Pool.create_or_update_pool(GPU["pool"], 1, "One training at a time", include_deferred=False)
 
 
 def _find(dag_id: str) -> DAG:

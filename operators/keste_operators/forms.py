@@ -1,8 +1,11 @@
 """The fields of `keste_train`, which `keste_label` also has, for the training that it starts."""
 
-from airflow.sdk import Param
+from typing import Any
+
+from airflow.sdk import Context, Param
 
 from keste.training.presets import PRESETS, TARGETS
+from keste_operators.assets import DATASETS
 
 _OPTIONAL = ["string", "null"]
 
@@ -30,3 +33,9 @@ TRAINING_FIELDS = {
     "reviewed_only": Param(False, type="boolean", title="Only what people have reviewed"),
     "approval": Param(False, type="boolean", title="Wait for approval before promoting"),
 }
+
+
+def training_form(context: Context) -> dict[str, Any]:
+    """A frozen dataset that starts the run brings its own fields."""
+    events = context["triggering_asset_events"].get(DATASETS) or ()
+    return dict(context["params"]) | (dict(max(events, key=lambda event: event.timestamp).extra) if events else {})

@@ -15,10 +15,9 @@ class PreprocessOperator(KesteOperator):
         from keste.workflows.serving import serving_recipe
         from keste.workflows.tabulate import preprocess
 
-        return [
-            list(shard)
-            for shard in preprocess(store, serving_recipe(store), context["run_id"], context["params"]["shard_size"])
-        ]
+        form = context["params"]
+        shards = preprocess(store, serving_recipe(store), context["run_id"], form["shard_size"], form["most_old"])
+        return list(map(list, shards))
 
 
 class ExtractOperator(KesteOperator):

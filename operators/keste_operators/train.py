@@ -1,23 +1,17 @@
 """The steps of `keste_train`."""
 
 from dataclasses import fields
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from airflow.sdk import Context
 
 from keste.settings import Settings
-from keste_operators.assets import DATASETS
 from keste_operators.base import KesteOperator, KeysOperator
 from keste_operators.evaluate import EvaluationLink, report_name
+from keste_operators.forms import training_form
 
 if TYPE_CHECKING:
     from keste.store.store import Store
-
-
-def _form(context: Context) -> dict[str, Any]:
-    """A frozen dataset that starts the run brings its own fields."""
-    events = context["triggering_asset_events"].get(DATASETS) or ()
-    return dict(context["params"]) | (dict(max(events, key=lambda event: event.timestamp).extra) if events else {})
 
 
 class CheckOperator(KesteOperator):
@@ -25,7 +19,7 @@ class CheckOperator(KesteOperator):
         from keste.workflows.train.check import check
         from keste.workflows.train.plan import Form
 
-        given = _form(context)
+        given = training_form(context)
         form = Form(**{field.name: given[field.name] for field in fields(Form) if given[field.name]})
         return check(store, report_name(self.dag_id, context["run_id"]), form)
 
@@ -53,7 +47,7 @@ class VerdictOperator(KeysOperator):
 
         plan, model, predicted = self.keys
         obstacle = report(store, plan, model, predicted, Settings.from_environment().judge)
-        is_asked = _form(context)["approval"] and not obstacle
+        is_asked = training_form(context)["approval"] and not obstacle
         return f"Model `{model}` beats the serving one. This run's **Evaluation** tab has the report." * is_asked
 
 

@@ -14,9 +14,9 @@ _OPEN = ExitStack()
 
 
 @cache
-def _store() -> Store:
+def opened_store() -> Store:
     return _OPEN.enter_context(connected_store())
 
 
-OpenStore = Annotated[Store, Depends(_store)]
+OpenStore = Annotated[Store, Depends(opened_store)]
 Name = Annotated[str, StringConstraints(pattern=r"^[^\x00]{0,300}$")]  # Of anything that is looked up in it.

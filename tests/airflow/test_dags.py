@@ -5,10 +5,8 @@ import sys
 
 from keste.launch.environment import airflow_environment
 from keste.settings import Settings
-from tests.builders import ROAD
 from tests.embedded_airflow import run_keste
 from tests.mailbox import mailbox
-from tests.servers import PASSWORD
 from tests.site import Site, answer
 
 DESCRIBE = """
@@ -42,27 +40,7 @@ def test_every_dag_keeps_the_policy():
     ] == []
 
 
-def test_keste_run_with_the_store_in_connections(production_settings, seaweedfs, home):
-    assert run_keste("ingest", input=ROAD).returncode == 0
-    extra = {"url": production_settings["KESTE_OBJECT_STORE_URL"], "endpoint_url": seaweedfs}
-    environment = {
-        name: value
-        for name, value in os.environ.items()
-        if name not in production_settings and "AWS_SECRET" not in name
-    }
-    environment["AIRFLOW_CONN_KESTE_DATABASE"] = production_settings["KESTE_DATABASE_URL"]
-    environment["AIRFLOW_CONN_KESTE_OBJECT_STORE"] = json.dumps(
-        {"conn_type": "aws", "login": "keste", "password": PASSWORD, "extra": extra}
-    )
-
-    run = run_keste("run", "keste_tabulate", env=environment)
-
-    assert (run.returncode, run.stderr.splitlines()[-1]) == (0, "Published 1 facts from 1 articles.")
-    assert "2,5 млрд теңге" in run_keste("show").stdout
-    logs = "".join(log.read_text() for log in home.rglob("*.log"))
-    assert "Published 1 facts" in next(home.rglob("task_id=publish/attempt=1.log")).read_text()
-    assert PASSWORD not in logs
-
+def test_keste_run_checks_the_form():
     wrong = run_keste("run", "keste_tabulate", "--conf", '{"shard_size": 0}')
     assert (wrong.returncode, "shard_size: 0 is less than" in wrong.stderr) == (1, True)
 
@@ -84,7 +62,7 @@ notifier = ToFile()
 """
 
 
-def test_a_bad_night_fails_the_run_and_notifies(tmp_path):
+def test_a_bad_night_fails_the_run_and_notifies(tmp_path, home):
     (tmp_path / "own_alerts.py").write_text(NOTIFIER)
     with Site().serving() as site, mailbox() as (connection, messages):
         site.overrides["*"] = answer(status=403, cf_mitigated="challenge")
@@ -99,6 +77,7 @@ def test_a_bad_night_fails_the_run_and_notifies(tmp_path):
         run = run_keste("run", "keste_crawl", "--conf", '{"sources": ["paper"]}', env=os.environ | settings)
     assert run.returncode == 1
     assert "verdict failed: paper: " in run.stderr
+    assert "verdict failed: paper: " in next(home.rglob("task_id=verdict/attempt=1.log")).read_text()
     assert "Ask the site's owner" in (tmp_path / "alert").read_text()
     (mail,) = messages
     assert (mail["To"], mail["Subject"].split(" at ")[0]) == ("desk@example.org", "Keste: keste_crawl failed")

@@ -4,6 +4,7 @@ from datetime import date
 import pytest
 
 from keste import sample
+from keste.corpus.identity import key_of
 from keste.errors import QualityError
 from keste.extraction import recipe
 from keste.extraction.recipe import Recipe
@@ -119,3 +120,12 @@ def test_the_sample_never_mixes_with_real_articles(any_store):
     ingest(any_store, [ROADS])
     tabulate_all(any_store)
     assert (numbers(any_store), numbers(any_store, source=sample.SOURCE)) == ([2_500_000_000], [300])
+
+
+def test_after_a_promotion_the_newest_articles_are_done_again_first(store, monkeypatch):
+    ingest(store, [ROADS, SCHOOLS])
+    tabulate_all(store)
+    monkeypatch.setattr(recipe, "RULES_VERSION", recipe.RULES_VERSION + 1)
+    assert tabulate.preprocess(store, Recipe(), "run", 10, most_old=0) == []
+    assert tabulate.preprocess(store, Recipe(), "run", 10, most_old=1) == [(key_of(ROADS), key_of(ROADS))]
+    assert len(numbers(store)) == 2

@@ -104,7 +104,7 @@ def _json(name: str, text: str, wanted: Sequence[str]) -> Iterator[Record]:
     except (ValueError, RecursionError) as error:
         if re.match(r"\s*(\[|\{\s*\n)", text):  # One document over many lines, not JSON Lines.
             raise InputError(f"{name}: not valid JSON: {error}") from error
-        lines = enumerate(re.split(r"\r\n?|\n", text), 1)
+        lines = enumerate((line[1] for line in re.finditer(r"([^\r\n]*)(?:\r\n?|\n|$)", text)), 1)
         return (_json_line(f"{name}:{number}", line) for number, line in lines if line.strip())
     if isinstance(whole, dict) and not _is_header(list(whole), wanted):
         lists = [value for value in whole.values() if isinstance(value, list) and value and isinstance(value[0], dict)]

@@ -7,7 +7,7 @@ from dataclasses import dataclass, fields
 from datetime import UTC, datetime
 from typing import Any, Literal
 
-from sqlalchemy import ColumnElement, Connection, Row, delete, exists, select, true, update
+from sqlalchemy import ColumnElement, Connection, Row, delete, exists, func, select, true, update
 
 from keste import sample
 from keste.corpus.identity import version_of
@@ -99,7 +99,15 @@ def set_quarantine(connection: Connection, stored: StoredArticle, reason: str) -
 
 
 def stored_sources(connection: Connection) -> list[str]:
-    return sorted(filter(None, connection.scalars(select(articles.c.source).distinct())))
+    """One step through the index for each, where DISTINCT would read all of it."""
+    sources = [""]
+    while source := connection.scalar(select(func.min(articles.c.source)).where(articles.c.source > sources[-1])):
+        sources.append(source)
+    return sources[1:]
+
+
+def has_sample(connection: Connection) -> bool:
+    return bool(connection.scalar(select(exists().where(articles.c.source == sample.SOURCE))))
 
 
 def has_articles(connection: Connection) -> bool:

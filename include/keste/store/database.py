@@ -9,7 +9,7 @@ from alembic import command
 from alembic.config import Config
 from alembic.runtime.migration import MigrationContext
 from alembic.script import ScriptDirectory
-from sqlalchemy import Connection, Engine, Table, create_engine, event, func, make_url, select
+from sqlalchemy import Connection, Engine, Table, create_engine, event, func, make_url, select, text
 from sqlalchemy.dialects import postgresql, sqlite
 from sqlalchemy.exc import ArgumentError, DBAPIError
 
@@ -26,16 +26,24 @@ class Database:
 
     @contextmanager
     def reading(self) -> Iterator[Connection]:
-        with self._failures(), self._engine.connect() as connection:
+        with _failures(self._engine), self._engine.connect() as connection:
             yield connection
 
     @contextmanager
     def writing(self) -> Iterator[Connection]:
         """A transaction: all of it is stored, or none."""
-        with self._failures(), self._engine.begin() as connection:
+        with _failures(self._engine), self._engine.begin() as connection:
             if connection.dialect.name == "sqlite":
                 # A transaction that reads first and writes later would fail, not wait, if another wrote between.
                 connection.exec_driver_sql("BEGIN IMMEDIATE")
+            yield connection
+
+    @contextmanager
+    def snapshot(self) -> Iterator[Connection]:
+        """All that is read through it is of one moment."""
+        with self.reading() as connection:
+            is_sqlite = connection.dialect.name == "sqlite"
+            connection.exec_driver_sql("BEGIN" if is_sqlite else "SET TRANSACTION ISOLATION LEVEL REPEATABLE READ")
             yield connection
 
     def close(self) -> None:
@@ -57,18 +65,29 @@ class Database:
                 config.attributes["connection"] = connection
                 command.upgrade(config, "head")
 
-    @contextmanager
-    def _failures(self) -> Iterator[None]:
-        try:
-            yield
-        except DBAPIError as error:
-            # A URL prints with its password hidden.
-            raise StoreError(f"the database {self._engine.url} failed: {str(error.orig).strip()}") from error
-
 
 def insert(connection: Connection, table: Table) -> postgresql.Insert | sqlite.Insert:
     """An insert that takes `on_conflict_…`, which both databases spell alike."""
     return sqlite.insert(table) if connection.dialect.name == "sqlite" else postgresql.insert(table)
+
+
+def create_database(address: str) -> None:
+    """Make the PostgreSQL database that the address names, if its server has none of that name."""
+    engine = _create_engine(address)
+    server, name = create_engine(engine.url.set(database="postgres"), isolation_level="AUTOCOMMIT"), engine.url.database
+    with _failures(server), server.connect() as connection:
+        if not connection.scalar(text("SELECT 1 FROM pg_database WHERE datname = :name"), {"name": name}):
+            connection.exec_driver_sql(f"CREATE DATABASE {server.dialect.identifier_preparer.quote(name or '')}")
+    server.dispose()
+
+
+@contextmanager
+def _failures(engine: Engine) -> Iterator[None]:
+    try:
+        yield
+    except DBAPIError as error:
+        # A URL prints with its password hidden.
+        raise StoreError(f"the database {engine.url} failed: {str(error.orig).strip()}") from error
 
 
 def _create_engine(address: str) -> Engine:

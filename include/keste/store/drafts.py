@@ -5,6 +5,7 @@ from typing import Literal
 
 from sqlalchemy import Connection, exists, select, update
 
+from keste.batching import batched
 from keste.store.articles import StoredArticle
 from keste.store.database import insert
 from keste.store.removal import note_objects
@@ -21,11 +22,21 @@ class Draft:
     extraction: str
 
 
+def make_due(connection: Connection, recipe: str, most: int | None) -> int:
+    """Have the newest of the articles that another recipe extracted wait again. They keep their facts meanwhile."""
+    own = articles.c.recipe
+    is_outdated = ((own > "") & (own < recipe)) | (own > recipe)  # Unlike !=, this can use the index.
+    newest = select(articles.c.key).where(is_outdated).order_by(articles.c.published.desc().nulls_last()).limit(most)
+    keys = sorted(connection.scalars(newest))
+    for batch in batched(keys, 5000):
+        connection.execute(update(articles).where(articles.c.key.in_(batch), is_outdated).values(recipe=""))
+    return len(keys)
+
+
 def waiting_keys(connection: Connection, recipe: str, between: tuple[str, str] | None = None) -> list[str]:
-    """The articles that have neither facts nor a draft by this recipe, in the order of their keys."""
+    """The articles that are new or due again, and have no draft by this recipe, in the order of their keys."""
     has_draft = exists().where(drafts.c.article_key == articles.c.key, drafts.c.recipe == recipe)
-    is_outdated = (articles.c.recipe < recipe) | (articles.c.recipe > recipe)  # Unlike !=, this can use the index.
-    query = select(articles.c.key).where(is_outdated, articles.c.quarantine.is_(None), ~has_draft)
+    query = select(articles.c.key).where(articles.c.recipe == "", articles.c.quarantine.is_(None), ~has_draft)
     if between:
         query = query.where(articles.c.key.between(*between))
     return list(connection.scalars(query.order_by(articles.c.key)))

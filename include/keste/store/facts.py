@@ -6,15 +6,17 @@ from dataclasses import dataclass
 from datetime import date
 from typing import Any
 
-from sqlalchemy import ColumnElement, Connection, Select, delete, false, func, select, true, tuple_, update
+from sqlalchemy import ColumnElement, Connection, FromClause, Select, and_, delete, exists, func, select, update
 
 from keste.kazakh.places import place_name
 from keste.kazakh.terms import search_terms
-from keste.store.articles import from_source
+from keste.store.articles import from_source, has_sample
 from keste.store.drafts import Draft
 from keste.store.removal import note_objects
 from keste.store.schema import articles, drafts, fact_terms, facts
 from keste.types.record import RECORD_FIELDS, FactRecord
+
+_COMMON = 30_000  # facts with one word
 
 
 @dataclass(frozen=True)
@@ -29,6 +31,7 @@ class FactFilter:
     sector: str | None = None
     unit: str | None = None
     status: str | None = None
+    confidence: float | None = None  # The least.
 
 
 @dataclass(frozen=True)
@@ -61,7 +64,9 @@ def replace_facts(connection: Connection, key: str, extraction: str, rows: Seque
     note_objects(connection, {key: extraction})
     for table in (facts, fact_terms):
         connection.execute(delete(table).filter_by(article_key=key))
-    places = [{"article_key": key, "position": position} for position in range(len(rows))]
+    places = [
+        {"article_key": key, "position": at, "age": _age(record.published)} for at, (record, _) in enumerate(rows)
+    ]
     values = [place | vars(record) | {"fact": fact} for place, (record, fact) in zip(places, rows, strict=True)]
     terms = [
         place | {"term": term, "part": part}
@@ -77,40 +82,57 @@ def find_facts(
     connection: Connection, wanted: FactFilter, limit: int | None = None, offset: int = 0
 ) -> Iterator[StoredFact]:
     """The newest articles first, streamed."""
+    found = _matching(connection, wanted).limit(limit).offset(offset).subquery()
     columns = select(facts.c.article_key, facts.c.fact, *(facts.c[name] for name in RECORD_FIELDS))
-    order = (facts.c.published.desc().nulls_last(), facts.c.article_id, facts.c.article_key, facts.c.position)
-    query = matching(connection, columns, wanted).order_by(*order).limit(limit).offset(offset)
+    query = columns.select_from(found.join(facts, _is_same_fact(facts, found))).order_by(*found.c)
     for key, fact, *fields in connection.execute(query.execution_options(yield_per=2000)):
         yield StoredFact(key, FactRecord(*fields), fact)
 
 
-def count_facts(connection: Connection, wanted: FactFilter) -> int:
-    return int(connection.scalar(matching(connection, select(func.count()).select_from(facts), wanted)) or 0)
+def facts_a_day(connection: Connection, wanted: FactFilter, most: int) -> dict[date | None, int]:
+    """Of the newest so many, by the day of publication."""
+    found = _matching(connection, wanted).limit(most).subquery()
+    counts = connection.execute(select(found.c.age, func.count()).group_by(found.c.age))
+    return {date.fromordinal(-age) if age else None: count for age, count in counts}
 
 
-def matching(connection: Connection, query: Select[*tuple[Any, ...]], wanted: FactFilter) -> Select[*tuple[Any, ...]]:
-    conditions = [from_source(connection, facts.c.source, wanted.source)]
-    conditions += [facts.c[name] == value for name in ("sector", "unit", "status") if (value := getattr(wanted, name))]
-    conditions += [facts.c.published >= wanted.since] if wanted.since else []
-    conditions += [facts.c.published <= wanted.until] if wanted.until else []
+def _matching(connection: Connection, wanted: FactFilter) -> Select[*tuple[Any, ...]]:
+    """The age, article and position of each. It walks the rarest word's facts in order, so a limit ends it early."""
     place = wanted.place and (place_name(wanted.place) or place_name(wanted.place.title()) or wanted.place)
-    for words, within in ((wanted.search, true()), (place, fact_terms.c.part == "scope")):
-        if words:
-            conditions += [_has_term(term, within) for term in search_terms(words)] or [false()]
-    return query.where(*conditions)
+    asked = ((wanted.search, ("scope", "other")), (place, ("scope",)))
+    terms = [(term, parts) for words, parts in asked if words for term in sorted(search_terms(words) or [""])]
+    terms.sort(key=lambda each: _frequency(connection, each[0]) if len(terms) > 1 else 0)
+    first = fact_terms.alias() if terms else facts
+    order = first.c["age", "article_key", "position"]
+    of_fact = [facts.c[name] == value for name in ("sector", "unit", "status") if (value := getattr(wanted, name))]
+    of_fact += [facts.c.confidence >= wanted.confidence] if wanted.confidence else []
+    if wanted.source or has_sample(connection):
+        of_fact.append(from_source(connection, facts.c.source, wanted.source))
+    conditions = [first.c.age <= _age(wanted.since)] if wanted.since else []
+    conditions += [first.c.age.between(_age(wanted.until), -1)] if wanted.until else []
+    if not terms:
+        return select(*order).where(*conditions, *of_fact).order_by(*order)
+    conditions += [exists().where(_is_same_fact(facts, first), *of_fact).correlate(first)] if of_fact else []
+    for term, parts in terms[1:]:
+        other = fact_terms.alias()
+        conditions.append(exists().where(_is_same_fact(other, first), other.c.term == term, other.c.part.in_(parts)))
+    term, parts = terms[0]
+    return select(*order).distinct().where(first.c.term == term, first.c.part.in_(parts), *conditions).order_by(*order)
+
+
+def _frequency(connection: Connection, term: str) -> int:
+    holders = select(fact_terms.c.term).filter_by(term=term).limit(_COMMON).subquery()
+    return connection.scalar(select(func.count()).select_from(holders)) or 0
+
+
+def _is_same_fact(one: FromClause, other: FromClause) -> ColumnElement[bool]:
+    return and_(*(one.c[name] == other.c[name] for name in ("age", "article_key", "position")))
+
+
+def _age(published: date | None) -> int:
+    return -published.toordinal() if published else 0
 
 
 def _terms(record: FactRecord) -> Iterator[tuple[str, str]]:
     yield from (("scope", term) for term in search_terms(f"{record.scope or ''} {record.place or ''}"))
     yield from (("other", term) for term in search_terms(f"{record.subject} {record.event or ''} {record.value or ''}"))
-
-
-def _has_term(term: str, within: ColumnElement[bool]) -> ColumnElement[bool]:
-    holders = select(fact_terms.c.article_key, fact_terms.c.position).where(fact_terms.c.term == term, within)
-    return tuple_(facts.c.article_key, facts.c.position).in_(holders)
-
-
-def facts_a_day(connection: Connection, wanted: FactFilter) -> dict[date, int]:
-    """By the day of publication. Articles with none are left out."""
-    counts = select(facts.c.published, func.count()).where(facts.c.published.is_not(None)).group_by(facts.c.published)
-    return dict(connection.execute(matching(connection, counts, wanted)).all())

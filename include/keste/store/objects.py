@@ -2,10 +2,13 @@
 
 import hashlib
 import os
+import re
 import tempfile
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import dataclass
+from datetime import UTC, datetime, timedelta
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 from urllib.parse import unquote, urlsplit
@@ -14,6 +17,16 @@ from keste.errors import StoreError
 
 if TYPE_CHECKING:
     from mypy_boto3_s3 import S3Client
+
+
+_KEY = re.compile(r".+/[0-9a-f]{64}\.[a-z.]+")
+
+
+@dataclass(frozen=True)
+class Listed:
+    key: str
+    size: int
+    written: datetime
 
 
 class ObjectStore(ABC):
@@ -36,12 +49,33 @@ class ObjectStore(ABC):
         with self._failures(f"delete {key}"):
             self._delete(key)
 
+    def delete_unless_written(self, listed: Listed) -> bool:
+        """False if it has been written again since it was listed."""
+        with self._failures(f"delete {listed.key}"):
+            if is_unchanged := self._written(listed.key) - listed.written < timedelta(seconds=1):
+                self._delete(listed.key)
+        return is_unchanged
+
     def keys_in(self, folder: str) -> list[str]:
+        return [each.key for each in self.listing(folder)]
+
+    def listing(self, folder: str) -> Iterator[Listed]:
+        """With the folders inside it. A file that is not named as an object is passed over."""
         with self._failures(f"list {folder}"):
-            return [f"{folder}/{name}" for name in self._names(folder)]
+            yield from (each for each in self._list(folder) if _KEY.fullmatch(each.key))
+
+    def create(self) -> None:
+        with self._failures("be made"):
+            self._create()
 
     @abstractmethod
-    def _names(self, folder: str) -> list[str]: ...
+    def _create(self) -> None: ...
+
+    @abstractmethod
+    def _list(self, folder: str) -> Iterator[Listed]: ...
+
+    @abstractmethod
+    def _written(self, key: str) -> datetime: ...
 
     @abstractmethod
     def _write(self, key: str, data: bytes) -> None: ...
@@ -83,8 +117,16 @@ class FolderStore(ObjectStore):
             finally:
                 Path(partial.name).unlink(missing_ok=True)
 
-    def _names(self, folder: str) -> list[str]:
-        return [path.name for path in (self._root / folder).glob("??/[!.]*")]
+    def _create(self) -> None:
+        self._root.mkdir(parents=True, exist_ok=True)
+
+    def _list(self, folder: str) -> Iterator[Listed]:
+        for path in (self._root / folder).rglob("??/[!.]*"):
+            key, status = f"{path.parents[1].relative_to(self._root).as_posix()}/{path.name}", path.stat()
+            yield Listed(key, status.st_size, datetime.fromtimestamp(status.st_mtime, UTC))
+
+    def _written(self, key: str) -> datetime:
+        return datetime.fromtimestamp(self._path(key).stat().st_mtime, UTC)
 
     def _read(self, key: str) -> bytes:
         return self._path(key).read_bytes()
@@ -105,11 +147,19 @@ class S3Store(ObjectStore):
     def _write(self, key: str, data: bytes) -> None:
         self._client.put_object(Bucket=self._bucket, Key=self._prefix + key, Body=data)
 
-    def _names(self, folder: str) -> list[str]:
-        listing = self._client.get_paginator("list_objects_v2").paginate(
-            Bucket=self._bucket, Prefix=f"{self._prefix}{folder}/", Delimiter="/"
+    def _create(self) -> None:
+        if self._bucket not in {bucket["Name"] for bucket in self._client.list_buckets()["Buckets"]}:
+            self._client.create_bucket(Bucket=self._bucket)
+
+    def _list(self, folder: str) -> Iterator[Listed]:
+        pages = self._client.get_paginator("list_objects_v2").paginate(
+            Bucket=self._bucket, Prefix=f"{self._prefix}{folder}/"
         )
-        return [item["Key"].rpartition("/")[2] for page in listing for item in page.get("Contents", [])]
+        for item in (item for page in pages for item in page.get("Contents", [])):
+            yield Listed(item["Key"].removeprefix(self._prefix), item["Size"], item["LastModified"])
+
+    def _written(self, key: str) -> datetime:
+        return self._client.head_object(Bucket=self._bucket, Key=self._prefix + key)["LastModified"]
 
     def _read(self, key: str) -> bytes:
         return self._client.get_object(Bucket=self._bucket, Key=self._prefix + key)["Body"].read()

@@ -43,10 +43,12 @@ def count_by_source(connection: Connection) -> list[SourceCounts]:
 
 def stopped_articles(connection: Connection, limit: int) -> list[Stopped]:
     """The latest first."""
-    reason = func.coalesce(articles.c.quarantine, drafts.c.reason)
-    stored = select(articles.c.id, articles.c.url, reason, articles.c.stored_at.label("at")).outerjoin(drafts)
+    stored = select(articles.c.id, articles.c.url, articles.c.quarantine, articles.c.stored_at.label("at"))
+    held = select(articles.c.id, articles.c.url, drafts.c.reason, articles.c.stored_at).join(drafts)
     crawled = select(pages.c.id, pages.c.url, pages.c.state + ": " + pages.c.reason, pages.c.changed_at)
-    both = stored.where(reason.is_not(None)).union_all(crawled.where(pages.c.state.in_(("quarantined", "failed"))))
+    both = stored.where(articles.c.quarantine.is_not(None)).union_all(
+        held.where(drafts.c.reason.is_not(None)), crawled.where(pages.c.state.in_(("quarantined", "failed")))
+    )
     return [Stopped(*row) for row in connection.execute(both.order_by(desc("at")).limit(limit))]
 
 

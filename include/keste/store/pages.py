@@ -110,6 +110,7 @@ def keys_in(connection: Connection, source: str, state: State, between: Sequence
 def keys_to_parse(connection: Connection, source: str, parser: str, between: Sequence[str] | None = None) -> list[str]:
     """Pages just fetched, and those that an earlier parser read."""
     is_outdated = pages.c.state.in_(("parsed", "stored", "quarantined")) & (pages.c.parsed_with != parser)
+    is_outdated &= pages.c.raw.is_not(None)
     return _keys(connection, source, (pages.c.state == "fetched") | is_outdated, between)
 
 

@@ -19,6 +19,7 @@ from sqlalchemy import (
     Table,
     Text,
     TypeDecorator,
+    text,
 )
 
 
@@ -39,7 +40,13 @@ def _of_article() -> Column[str]:
     return Column("article_key", Text, ForeignKey("articles.key", ondelete="CASCADE"), primary_key=True)
 
 
+def _age() -> Column[int]:
+    """The day of publication's ordinal, negated, or 0 for none: both databases then index the newest first."""
+    return Column("age", Integer, nullable=False, server_default="0")
+
+
 metadata = MetaData()
+_IS_STOPPED = text("quarantine IS NOT NULL")
 
 # The current version of each article.
 articles = Table(
@@ -57,10 +64,12 @@ articles = Table(
     Column("category", Text),
     Column("stored_at", Moment, nullable=False, index=True),
     Column("quarantine", Text),  # Why the quality gate stopped it.
-    Column("recipe", Text, nullable=False, index=True),  # The fingerprint behind its facts; empty until it has any.
+    Column("recipe", Text, nullable=False, index=True),  # The fingerprint behind its facts; empty while it waits.
     Column("extraction", Text),  # The key of the object that holds its facts and tables.
     Column("uncorrected", Text),  # The same before reviewers' corrections.
     Column("text", Text, nullable=False),
+    *(Index(f"ix_articles_{name}", name, postgresql_using="hash") for name in ("id", "url")),  # They may be long.
+    Index("ix_articles_stopped", "stored_at", sqlite_where=_IS_STOPPED, postgresql_where=_IS_STOPPED),
 )
 
 # The versions that a later one replaced, as JSON.
@@ -92,8 +101,8 @@ facts = Table(
     _of_article(),
     Column("position", Integer, primary_key=True),
     Column("article_id", Text, nullable=False),
-    Column("source", Text, index=True),
-    Column("published", Date, index=True),
+    Column("source", Text),
+    Column("published", Date),
     Column("sector", Text, nullable=False),
     Column("subject", Text, nullable=False),
     Column("event", Text),
@@ -114,7 +123,11 @@ facts = Table(
     Column("end", Integer, nullable=False),
     Column("title", Text),
     Column("url", Text),
+    Column("confidence", Double),
     Column("fact", Text, nullable=False),
+    _age(),
+    # A search is answered from the indexes alone.
+    Index("ix_facts_newest", "age", "article_key", "position", "sector", "unit", "status", "source", "confidence"),
 )
 
 # The stems of each fact's words, so that a search finds any inflection. `part` is "scope" or "other".
@@ -123,8 +136,10 @@ fact_terms = Table(
     metadata,
     _of_article(),
     Column("position", Integer, primary_key=True),
-    Column("term", Text, primary_key=True, index=True),
+    Column("term", Text, primary_key=True),
     Column("part", Text, primary_key=True),
+    _age(),
+    Index("ix_fact_terms_newest", "term", "age", "article_key", "position", "part"),
 )
 
 # What each quality gate checked in each run.

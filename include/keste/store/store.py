@@ -7,7 +7,7 @@ from typing import Any
 
 from keste.errors import StoreError
 from keste.settings import Settings
-from keste.store.database import Database
+from keste.store.database import Database, create_database
 from keste.store.objects import ObjectStore, open_objects
 
 
@@ -26,6 +26,14 @@ def connect(settings: Settings, **s3_options: Any) -> Store:
         except OSError as error:
             raise StoreError(f"KESTE_HOME {settings.home} cannot be made: {error.strerror}") from error
     return Store(Database(settings.database_url), open_objects(settings.object_store_url, **s3_options))
+
+
+def create_store(settings: Settings) -> None:
+    """Make its database, its tables and its bucket, where they are not there yet."""
+    if not settings.database_url.startswith("sqlite"):
+        create_database(settings.database_url)
+    with open_store(settings) as store:
+        store.objects.create()
 
 
 @contextmanager

@@ -13,7 +13,7 @@ from keste.formats.jsonl import read_extraction, to_json
 from keste.kazakh.dates import today
 from keste.store.articles import StoredArticle, has_articles, load_articles, set_quarantine
 from keste.store.checks import save_checks
-from keste.store.drafts import Draft, State, drafts_in, save_draft, set_state, waiting_keys
+from keste.store.drafts import Draft, State, drafts_in, make_due, save_draft, set_state, waiting_keys
 from keste.store.facts import claim_draft, replace_facts
 from keste.store.store import Store
 from keste.types.check import reasons_by_row
@@ -31,10 +31,16 @@ _SAVED_AT_ONCE = 25
 _UNREAD = "none of the model's answers could be read, so it is not known whether there are facts"
 
 
-def preprocess(store: Store, recipe: Recipe, run_id: str, shard_size: int) -> list[Shard]:
-    """Quarantine the waiting articles that fail the gate, and divide the others into shards."""
+def preprocess(store: Store, recipe: Recipe, run_id: str, shard_size: int, most_old: int | None = None) -> list[Shard]:
+    """Quarantine the waiting articles that fail the gate, and divide the others into shards.
+
+    After a promotion, only `most_old` articles are done again in one run, so that the night's news is not held up.
+    """
     if not recipe.reads_kazakh:
         raise InputError("the store holds Kazakh articles, so KESTE_SCHEMA must name a schema for Kazakh")
+    with store.database.writing() as connection:
+        if due := make_due(connection, recipe.fingerprint(), most_old):
+            log.info("%d articles of an earlier model or earlier rules are extracted again.", due)
     with store.database.reading() as connection:
         if not has_articles(connection):
             log.info("The store is empty: adding the %d sample articles.", ingest_sample(store)["new"])

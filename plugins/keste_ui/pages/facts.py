@@ -9,11 +9,13 @@ from urllib.parse import urlencode
 from fastapi import APIRouter, Depends, HTTPException, Request, Response
 from fastapi.responses import StreamingResponse
 
+from keste.batching import batched
+from keste.formats.spreadsheets import csv_lines, fact_rows
 from keste.kazakh.dates import read_date
 from keste.store.articles import load_articles, stored_sources
-from keste.store.facts import FactFilter, StoredFact, count_facts, facts_a_day, find_facts
+from keste.store.facts import FactFilter, StoredFact, facts_a_day, find_facts
 from keste.store.reviews import reviews_of
-from keste.types.fact import SECTORS, STATUSES, UNITS
+from keste.types.fact import SECTORS, STATUSES, UNITS, read_confidence
 from keste.workflows.export import EXPORTERS, stored_facts, with_tables
 from keste_ui import charts
 from keste_ui.rendering import PRIVATE, attachment, page
@@ -22,6 +24,7 @@ from keste_ui.storage import OpenStore
 router = APIRouter()
 
 _PAGE_SIZE = 50
+_MOST_COUNTED = 5000
 _MOST_POINTS = 500
 _LONGEST_FIELD = 200
 _MEDIA_TYPES = {"csv": "text/csv", "xlsx": "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"}
@@ -36,6 +39,7 @@ def _filter(request: Request) -> FactFilter:
         raise HTTPException(400, f"A field may hold up to {_LONGEST_FIELD} characters of text.")
     try:
         given.update({name: read_date(given[name]) for name in ("since", "until") if name in given})
+        given.update({"confidence": read_confidence(given["confidence"])} if "confidence" in given else {})
     except ValueError as error:
         raise HTTPException(400, f"Sorry: {error}.") from error
     return FactFilter(**given)
@@ -47,7 +51,8 @@ Wanted = Annotated[FactFilter, Depends(_filter)]
 @router.get("/facts")
 def search(request: Request, store: OpenStore, wanted: Wanted, start: int = 0) -> Response:
     with store.database.reading() as connection:
-        total, days = count_facts(connection, wanted), facts_a_day(connection, wanted)
+        counted = facts_a_day(connection, wanted, _MOST_COUNTED)
+        total, days = sum(counted.values()), {day: count for day, count in counted.items() if day}
         start = min(max(start, 0), max(total - 1, 0))
         found = list(find_facts(connection, wanted, _PAGE_SIZE, start))
         # Values share an axis only where they share a unit.
@@ -61,6 +66,7 @@ def search(request: Request, store: OpenStore, wanted: Wanted, start: int = 0) -
         choices=choices,
         found=found,
         total=total,
+        has_more=total == _MOST_COUNTED,
         start=start,
         page_size=_PAGE_SIZE,
         undated=total - sum(days.values()),
@@ -71,16 +77,22 @@ def search(request: Request, store: OpenStore, wanted: Wanted, start: int = 0) -
 
 @router.get("/facts.{extension}")
 def export(store: OpenStore, wanted: Wanted, extension: Literal["csv", "xlsx"]) -> Response:
-    """Written whole before it is sent, so that a failure is an error and never a short file."""
+    """A CSV file streams, and a failure on the way breaks the download. A workbook is a zip, and is made first."""
 
     def chunks() -> Iterator[bytes]:
+        if extension == "csv":
+            pieces = map(b"".join, batched(csv_lines(fact_rows(f.record for f in stored_facts(store, wanted))), 500))
+            first = next(pieces)
+            yield from (b"", first)
+            yield from pieces
+            return
         with TemporaryFile() as file:
             EXPORTERS[extension](stored_facts(store, wanted), file)
             file.seek(0)
             yield b""
             yield from iter(lambda: file.read(2**16), b"")
 
-    next(content := chunks())
+    next(content := chunks())  # A store that cannot be reached is an error page.
     return StreamingResponse(
         content, media_type=_MEDIA_TYPES[extension], headers=PRIVATE | attachment(f"keste-facts.{extension}")
     )
