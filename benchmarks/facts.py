@@ -1,6 +1,5 @@
 """The facts of the default engine: on the paper's three unsolved errors, on long articles, and by their confidence."""
 
-import io
 import json
 import sys
 from bisect import bisect_right
@@ -12,7 +11,7 @@ from benchmarks.labels import labelled
 from keste.extraction.document import Document
 from keste.extraction.pipeline import Pipeline
 from keste.extraction.recipe import Recipe
-from keste.formats.extractions import WRITERS
+from keste.formats.jsonl import to_json
 from keste.types.article import Article
 
 sys.path.append(str(SHARED / "tools"))
@@ -47,9 +46,8 @@ def paired(articles, found):
 
 
 def measure(articles):
-    pipeline, output = Pipeline(Recipe()), io.BytesIO()
-    WRITERS["jsonl"](pipeline.extract(TypeAdapter(list[Article]).validate_python(articles)), output)
-    found = {record["id"]: record["facts"] for record in map(json.loads, output.getvalue().splitlines())}
+    extractions = pipeline.extract(TypeAdapter(list[Article]).validate_python(articles))
+    found = {extraction.id: json.loads(to_json(extraction.facts)) for extraction in extractions}
     show_scores("all articles", articles, found)
     show_scores("long articles", [article for article in articles if len(article["text"]) > LONG], found)
 
@@ -77,6 +75,7 @@ def measure(articles):
         )
 
 
+pipeline = Pipeline(Recipe())
 for title, records in (("development", shared_records("news/facts-dev.jsonl")), ("held out", labelled("held-out"))):
     print(title)
     measure(records)

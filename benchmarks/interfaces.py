@@ -25,7 +25,7 @@ REAL = [
 ]
 JOINED = "\n".join(each["text"] for each in REAL)
 INPUTS = {
-    "one": REAL[-1:],
+    "one": REAL[-len(shared_records("news/facts-dev.jsonl")) :][:1],
     "half": [{"text": JOINED[:100_000]}],
     "long": [{"text": JOINED[:200_000]}],
     "thousand": REAL[:1000],
@@ -47,7 +47,7 @@ def page_time():
         return seconds(lambda: client.get(f"/articles/{key}").raise_for_status())
 
 
-keste.extract(REAL[-1]["text"])
+keste.extract(INPUTS["one"][0]["text"])
 for name in sys.argv[1:] or INPUTS:
     with tempfile.TemporaryDirectory() as home:
         os.environ["KESTE_HOME"], path = home, Path(home, "articles.jsonl")

@@ -10,8 +10,8 @@ from transformers import PreTrainedModel
 
 Window = tuple[int, ...]
 
-_BATCH_TOKENS = 2048
-_MOST_PADDING, _FREE_PADDING = 0.1, 3  # a share of a window, and tokens
+_BATCH_TOKENS = {"cpu": 1024, "cuda": 16384}  # A CPU is quickest where a batch fits its cache.
+_MOST_PADDING, _FREE_PADDING = 0.03, 3  # a share of a window, and tokens
 _TOKENS_HIDDEN = 0.06  # in training, so that it learns the grammar and not the texts
 
 
@@ -28,7 +28,7 @@ class WindowEncoder(nn.Module):
 
     def forward(self, windows: Sequence[Window]) -> list[Tensor]:
         states: dict[Window, Tensor] = {}
-        for batch in _batches(set(windows)):
+        for batch in _batches(set(windows), _BATCH_TOKENS[next(self.parameters()).device.type]):
             hidden = functional.dropout1d(self._frozen(batch), _TOKENS_HIDDEN, self.training)
             hidden = self._run(hidden, batch, slice(self.frozen_layers, None))
             states |= {window: row[1 : len(window) + 1] for window, row in zip(batch, hidden, strict=True)}
@@ -58,13 +58,13 @@ class WindowEncoder(nn.Module):
         return hidden
 
 
-def _batches(windows: set[Window]) -> Iterator[list[Window]]:
+def _batches(windows: set[Window], most_tokens: int) -> Iterator[list[Window]]:
     """Windows of about one length together, since padding costs as much as text."""
     batch: list[Window] = []
     for window in sorted(windows, key=lambda window: (-len(window), window)):
         longest = len(batch[0]) if batch else 0
         if batch and (
-            len(window) < longest * (1 - _MOST_PADDING) - _FREE_PADDING or longest * (len(batch) + 1) > _BATCH_TOKENS
+            len(window) < longest * (1 - _MOST_PADDING) - _FREE_PADDING or longest * (len(batch) + 1) > most_tokens
         ):
             yield batch
             batch = []
