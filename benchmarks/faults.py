@@ -31,6 +31,7 @@ def night(deployment, disturb=lambda deployment, dag_id, task, pid: None, delay=
     deployment.trigger("keste_crawl", sources=["demo"]).raise_for_status()
 
     def has_ended():
+        deployment.restart_ended()
         for dag_id, task, pid in deployment.running():
             if (dag_id, task) not in seen:
                 seen.add((dag_id, task))

@@ -86,6 +86,12 @@ class Deployment:
                     each.kill()
         process.wait()
 
+    def restart_ended(self):
+        """As Docker would. Airflow's scheduler ends when it loses its database."""
+        for name, process in list(self._processes.items()):
+            if process.poll() is not None and self._services[self.workers.get(name, name)]["restart"] != "no":
+                self.start(name)
+
     def process(self, name):
         return self._processes[name]
 
