@@ -82,7 +82,7 @@ def run_another(deployment, dag_id, task, pid):
     elif task == "preprocess":
         others.append(pool.submit(deployment.keste, "run", "keste_tabulate"))
     elif task == "publish":
-        print("  the other runs ended with", [other.result().returncode for other in others])
+        print(*(f"  another run: {other.result().stderr.splitlines()[-3:]}" for other in others), sep="\n")
 
 
 def spread_and_train(deployment):

@@ -6,11 +6,10 @@ Its articles are real sentences in new orders, one in twenty a near-duplicate. I
 import json
 import random
 import re
-import resource
 import statistics
+import subprocess
 import sys
 import time
-from contextlib import contextmanager
 from dataclasses import replace
 from datetime import date, timedelta
 from itertools import count
@@ -27,7 +26,6 @@ from keste.store.articles import load_articles
 from keste.store.facts import replace_facts
 from keste.store.schema import fact_terms, facts
 from keste.types.table import Extraction
-from keste.workflows.corpus import write_corpus
 from keste.workflows.crawl.run import CrawlRun
 from keste.workflows.ingest import ingest
 from keste.workflows.publishing import rows_of
@@ -41,11 +39,16 @@ FIRST_DAY, DAYS = date(2017, 1, 1), 2900
 dice, nights = random.Random(42), count()
 
 
-@contextmanager
-def timed(name):
+INGEST = "from keste.cli.main import main; main(['ingest', '--source', 'archive', *sys.argv[1:]])"
+CLEAN = "from keste.workflows import corpus, serving; corpus.write_corpus(serving.store_if_any())"
+PEAK = "print('  peak:', int(open('/proc/self/status').read().split('VmHWM:')[1].split()[0]) >> 10, 'MiB')"
+
+
+def timed(name, deployment, code, *arguments):
     start = time.perf_counter()
-    yield
-    print(f"{name}: {time.perf_counter() - start:.1f} s", flush=True)
+    command = [sys.executable, "-c", f"import sys; {code}; {PEAK}", *arguments]
+    subprocess.run(command, env=deployment.environment("keste"), check=True, stderr=subprocess.DEVNULL)
+    print(f"{name}: {time.perf_counter() - start:.0f} s", flush=True)
 
 
 def recombined():
@@ -61,14 +64,11 @@ def fill_with_articles(deployment):
     for batch in batched(recombined(), 25_000):
         files.append(deployment.folder / f"articles-{len(files)}.jsonl")
         files[-1].write_text("".join(json.dumps(each, ensure_ascii=False) + "\n" for each in batch), "utf-8")
-    with timed(f"keste ingest, {SIZE} articles"):
-        print(deployment.keste("ingest", *files, "--source", "archive").stdout.strip())
-    print(f"  peak: {resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss >> 10} MiB")
+    timed(f"keste ingest, {SIZE} articles", deployment, INGEST, *files)
     print("  groups:", deployment.sql('SELECT count(DISTINCT "group") FROM signatures', "keste")[0][0])
     days = "SELECT DISTINCT source, published, 1, 0 FROM articles WHERE source = 'archive'"
     deployment.sql(f"INSERT INTO corpus_files {days}", "keste")
-    with deployment.store() as store, timed("cleaning them into Parquet"):
-        write_corpus(store)
+    timed("cleaning them into Parquet", deployment, CLEAN)
 
 
 def fill_with_facts(deployment):
