@@ -40,7 +40,10 @@ dice, nights = random.Random(42), count()
 
 
 INGEST = "from keste.cli.main import main; main(['ingest', '--source', 'archive', *sys.argv[1:]])"
-CLEAN = "from keste.workflows import corpus, serving; corpus.write_corpus(serving.store_if_any())"
+CLEAN = (
+    "from keste.settings import Settings; from keste.store.store import connect;"
+    "from keste.workflows.corpus import write_corpus; write_corpus(connect(Settings.from_environment()))"
+)
 PEAK = "print('  peak:', int(open('/proc/self/status').read().split('VmHWM:')[1].split()[0]) >> 10, 'MiB')"
 
 
@@ -117,7 +120,7 @@ def time_pages(deployment):
         "a year": lambda: {"since": f"{(year := dice.randrange(2017, 2025))}-01-01", "until": f"{year}-12-31"},
     }
     paths = {f"/facts with {name}": ("/facts", query) for name, query in searches.items()}
-    paths |= {path: (path, dict) for path in ("/health", "/reviews", "/models", "/evaluations")}
+    paths |= {path: (path, dict) for path in ("/health", "/reviews", "/models", "/evaluations", "/digest")}
     paths |= {"/articles": (f"/articles/{key_of(max(REAL, key=lambda article: len(article.facts)))}", dict)}
     with deployment.client() as client:
         for name, (path, query) in paths.items():

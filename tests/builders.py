@@ -6,6 +6,7 @@ from keste.extraction.document import Document
 from keste.extraction.recipe import Recipe
 from keste.types.article import Article
 from keste.types.fact import Fact, Period, Span, Value
+from keste.types.table import Table
 from keste.workflows import tabulate
 
 PUBLISHED = date(2024, 9, 18)
@@ -47,3 +48,18 @@ def tabulate_all(store, shard_size=250, recipe=None):
     for shard in tabulate.preprocess(store, recipe or Recipe(), "run", shard_size):
         tabulate.extract_shard(store, recipe or Recipe(), shard)
     return tabulate.publish(store, tabulate.check_drafts(store, "run"))
+
+
+def table(*lines, title=None):
+    """Each line is a row with `|` between its cells, and the first is the header."""
+    columns, *rows = (tuple(cell.strip() for cell in line.split("|")) for line in lines)
+    return Table("dynamic", title, columns, tuple(rows))
+
+
+SCHOOLS = table(
+    "Өңір | Мектеп саны | Құны | Мердігер",
+    "Атырау облысы | 4 | 2,1 млрд теңге | «Нұр Құрылыс» ЖШС",
+    "Ақтөбе облысы | 12 | 900 млн теңге | «Ертіс» АҚ",
+    "Қостанай облысы | 7 | 1,5 млрд теңге | «Нұр Құрылыс» ЖШС",
+    title="Салынған мектептер",
+)

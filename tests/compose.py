@@ -107,10 +107,11 @@ class Deployment:
         text = text.replace("/opt/keste/dags", str(files("keste_dags"))).replace("/opt/keste/auth", str(self.folder))
         return text.replace("/opt/keste", str(self.folder / name))
 
-    def keste(self, *arguments, **options):
+    def keste(self, *arguments):
         """What `docker compose run keste` does."""
         command = [sys.executable, "-m", "keste", *map(str, arguments)]
-        return subprocess.run(command, env=self.environment("keste"), capture_output=True, text=True, **options)
+        (home := self.folder / "keste").mkdir(exist_ok=True)
+        return subprocess.run(command, env=self.environment("keste"), cwd=home, capture_output=True, text=True)
 
     def store(self):
         given = self.environment("keste")

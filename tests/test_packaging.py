@@ -11,7 +11,8 @@ def test_the_wheel_holds_everything_under_keste_names(tmp_path):
     files = {file.filename: file.file_size for file in zipfile.ZipFile(build_wheel(tmp_path)).infolist()}
     assert all(name.startswith("keste") for name in files)
     assert {"keste_dags/keste_tabulate.py", "keste/sample/articles.jsonl", "keste/kazakh/data/units.toml"} <= set(files)
-    assert 1e6 < sum(size for name, size in files.items() if "/weights/" in name) <= 15e6
+    for model in ("linker", "reader"):
+        assert 1e6 < sum(size for name, size in files.items() if f"{model}/weights/" in name) <= 15e6
 
 
 def test_the_pins_satisfy_the_ranges():

@@ -26,7 +26,10 @@ with DAG(
     tags={"keste"},
     params={
         "benchmark": Param(
-            "sample", type="string", title="Benchmark", description="A registered dataset, or the bundled sample."
+            "sample",
+            type="string",
+            title="Benchmark",
+            description="A registered dataset, `sample` or `sample-questions`.",
         ),
         "candidate": Param(
             None,
@@ -39,7 +42,7 @@ with DAG(
             type=["string", "null"],
             enum=[None, "extractive", "generative"],
             title="Engine",
-            description="Empty means the one that tabulates.",
+            description="Empty means the one that tabulates. For questions, `generative` is the decoder reader.",
         ),
         "ablations": Param(
             True, type="boolean", title="Ablations", description="Five or six more passes over the benchmark."

@@ -9,6 +9,7 @@ database what is not yet done.
 | `extract` | A model cannot be downloaded, or the object store cannot be written. | Mend what the log names and run again. Finished articles are kept. |
 | `quality_gate` | A stored extraction cannot be read. | Check the object store. |
 | `publish` | Some articles' facts failed the gate. All others are published. | `keste status` names them. It is a fault in the model or in Keste. |
+| `digest` | The object store cannot be written. The facts are published, and the Digest page shows them. | Mend the cause and run again. |
 
 An article that fails its own gate is quarantined with the reason, and does not fail the run.
 """
@@ -17,7 +18,13 @@ from airflow.sdk import DAG, Param
 
 from keste_operators.assets import ARTICLES, FACTS
 from keste_operators.base import DEFAULT_ARGS, extract_slots
-from keste_operators.tabulate import CheckFactsOperator, ExtractOperator, PreprocessOperator, PublishOperator
+from keste_operators.tabulate import (
+    CheckFactsOperator,
+    DigestOperator,
+    ExtractOperator,
+    PreprocessOperator,
+    PublishOperator,
+)
 
 with DAG(
     "keste_tabulate",
@@ -46,4 +53,4 @@ with DAG(
     # With nothing to extract, drafts that a killed run left behind must still go through.
     quality_gate = CheckFactsOperator(task_id="quality_gate", trigger_rule="none_failed")
     extract >> quality_gate
-    PublishOperator(task_id="publish", held=quality_gate.output, outlets=[FACTS])
+    PublishOperator(task_id="publish", held=quality_gate.output, outlets=[FACTS]) >> DigestOperator(task_id="digest")

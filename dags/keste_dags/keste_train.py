@@ -18,7 +18,7 @@ from airflow.sdk import DAG, Param
 
 from keste_operators.assets import DATASETS
 from keste_operators.base import DEFAULT_ARGS, GPU
-from keste_operators.forms import TRAINING_FIELDS
+from keste_operators.forms import TABLE_FIELDS, TRAINING_FIELDS
 from keste_operators.people import PromotionApproval
 from keste_operators.train import CheckOperator, EvaluateOperator, PromoteOperator, TrainOperator, VerdictOperator
 from keste_operators.workers import WorkerSensor
@@ -35,6 +35,7 @@ with DAG(
     params={
         "dataset": Param("sample", type="string", title="Dataset", description="`keste datasets list` names them."),
         **TRAINING_FIELDS,
+        **TABLE_FIELDS,
     },
 ) as dag:
     plan = (WorkerSensor(task_id="find_worker") >> CheckOperator(task_id="check", **GPU)).output

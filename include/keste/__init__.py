@@ -5,15 +5,18 @@ from typing import TYPE_CHECKING
 
 from keste.errors import InputError, KesteError
 from keste.types.article import Article
+from keste.types.description import Description
 from keste.types.fact import Fact, Period, Span, Value
+from keste.types.question import Answer
 from keste.types.table import Extraction, Table
 
 if TYPE_CHECKING:
-    from keste.api import extract, extract_many, read_articles, to_markdown, verify
+    from keste.api import answer, describe_table, extract, extract_many, read_articles, read_tables, to_markdown, verify
 
 __all__ = [
-    "Article", "Extraction", "Fact", "InputError", "KesteError", "Period", "Span", "Table", "Value",
-    "extract", "extract_many", "read_articles", "to_markdown", "verify",
+    "Answer", "Article", "Description", "Extraction", "Fact", "InputError", "KesteError", "Period", "Span", "Table",
+    "Value", "answer", "describe_table", "extract", "extract_many", "read_articles", "read_tables", "to_markdown",
+    "verify",
 ]  # fmt: skip
 
 

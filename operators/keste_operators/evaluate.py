@@ -37,31 +37,32 @@ class EvaluationLink(BaseOperatorLink):
 
 class PredictOperator(KesteOperator):
     def work(self, store: "Store", context: Context) -> str:
-        from keste.workflows.evaluate import predict
+        from keste.workflows.evaluations import steps_for
 
         form = context["params"]
         options = {"engine": form["engine"], "with_ablations": form["ablations"]}
-        return predict(store, context["run_id"], form["benchmark"], form["candidate"], **options)
+        steps = steps_for(store, form["benchmark"])
+        return steps.predict(store, context["run_id"], form["benchmark"], form["candidate"], **options)
 
 
 class ScoreOperator(KeysOperator):
     def work(self, store: "Store", context: Context) -> str:
-        from keste.workflows.evaluate import score
+        from keste.workflows.evaluations import steps_after
 
-        return score(store, self.keys[0])
+        return steps_after(store, self.keys[0]).score(store, self.keys[0])
 
 
 class JudgeOperator(KeysOperator):
     def work(self, store: "Store", context: Context) -> str:
-        from keste.workflows.evaluate import judge
+        from keste.workflows.evaluations import steps_after
 
-        return judge(store, self.keys[0], Settings.from_environment().judge)
+        return steps_after(store, self.keys[0]).judge(store, self.keys[0], Settings.from_environment().judge)
 
 
 class ReportOperator(KeysOperator):
     operator_extra_links = (EvaluationLink(),)
 
     def work(self, store: "Store", context: Context) -> None:
-        from keste.workflows.evaluate import report
+        from keste.workflows.evaluations import steps_after
 
-        report(store, *self.keys)
+        steps_after(store, self.keys[0]).report(store, *self.keys)

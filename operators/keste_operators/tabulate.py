@@ -51,3 +51,10 @@ class PublishOperator(KesteOperator):
         from keste.workflows.tabulate import publish
 
         return publish(store, int(self.held or 0))
+
+
+class DigestOperator(KesteOperator):
+    def work(self, store: "Store", context: Context) -> list[str]:
+        from keste.workflows.digest import write_digests
+
+        return write_digests(store)

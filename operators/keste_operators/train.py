@@ -20,7 +20,7 @@ class CheckOperator(KesteOperator):
         from keste.workflows.train.plan import Form
 
         given = training_form(context)
-        form = Form(**{field.name: given[field.name] for field in fields(Form) if given[field.name]})
+        form = Form(**{field.name: given[field.name] for field in fields(Form) if given.get(field.name)})
         return check(store, report_name(self.dag_id, context["run_id"]), form)
 
 

@@ -20,7 +20,8 @@ class WorkerSensor(BaseSensorOperator):
         if not conf.get("core", "executor").endswith("CeleryExecutor"):
             return True
         form, queue = training_form(context), GPU["queue"]
-        needs_gpu = form["target"] != "linker" and form["preset"] != "smoke" and not form["base_model"]
+        is_large = form["target"] in ("static", "dynamic", "answerer")
+        needs_gpu = is_large and form["preset"] != "smoke" and not form["base_model"]
         trainers = [queues for queues in _queues_of_workers() if queue in queues]
         # A worker that has the default queue too only stands in for one with a GPU.
         if trainers and not (needs_gpu and any(self.queue in queues for queues in trainers)):

@@ -5,12 +5,13 @@ from fastapi import Depends, FastAPI, Request, Response
 from starlette.exceptions import HTTPException
 
 from keste.errors import ConflictError, InputError, KesteError
-from keste_ui.pages import evaluation, facts, health, models, rating, review
+from keste_ui.pages import digest, evaluation, facts, health, models, rating, review
 from keste_ui.rendering import page
 
 # Whoever may read a DAG may read what it makes.
 _READERS = (
     (facts.router, ["keste_tabulate"]),
+    (digest.router, ["keste_tabulate"]),
     (evaluation.router, ["keste_evaluate"]),
     (health.router, ["keste_crawl"]),
     (models.router, ["keste_train"]),

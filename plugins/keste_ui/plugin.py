@@ -31,6 +31,7 @@ class KestePlugin(AirflowPlugin):
     fastapi_apps = [{"name": "Keste", "app": _pages, "url_prefix": PREFIX}]
     external_views = [
         _view("Facts", "/facts", "keste-facts", destination="nav", category="browse"),
+        _view("Digest", "/digest", "keste-digest", destination="nav", category="browse"),
         _view("Evaluations", "/evaluations", "keste-evaluations", destination="nav", category="browse"),
         _view("Review", "/reviews", "keste-review", destination="nav", category="browse"),
         _view("Models", "/models", "keste-models", destination="nav", category="browse"),

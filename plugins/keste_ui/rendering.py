@@ -14,6 +14,7 @@ from keste.formats.html import asset, content_policy, environment
 from keste.kazakh.dates import ALMATY
 from keste.kazakh.periods import period_label
 from keste.types.table import Source
+from keste.workflows.ask import caveat
 
 _SCRIPT = asset("trace.js") + Markup().join(
     asset(f"{name}.js", "keste_ui") for name in ("frame", "saving", "review", "rating")
@@ -35,9 +36,8 @@ def _agreement(kappa: float | None) -> str:
 
 
 _TEMPLATES = environment(PackageLoader("keste_ui"))
-_TEMPLATES.globals.update(
-    page_script=_SCRIPT, period_label=period_label, explained=report.EXPLAINED, verdict_text=text.verdict_text
-)
+_TEMPLATES.globals.update(page_script=_SCRIPT, period_label=period_label, verdict_text=text.verdict_text, caveat=caveat)
+_TEMPLATES.globals.update(explained=report.EXPLAINED | report.TABLE_MEASURES, papers_measures=report.EXPLAINED)
 _TEMPLATES.filters.update(local_time=_local_time, interval=text.interval_text, p_value=text.p_text)
 _TEMPLATES.filters.update(cell_sources=_cell_sources, agreement=_agreement)
 

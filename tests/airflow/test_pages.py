@@ -9,6 +9,8 @@ import pytest
 from playwright.sync_api import expect
 
 from keste import sample
+from keste.formats.jsonl import to_json
+from keste.training.written_questions import held_out_questions
 from tests.builders import ROAD
 from tests.programs import ROOT
 
@@ -33,7 +35,9 @@ def evaluated(airflow, tmp_path_factory):
     }
     (folder / "article.json").write_text(json.dumps(article))
     (folder / "few.jsonl").write_text("\n".join(sample.PATH.read_text("utf-8").splitlines()[:4]), "utf-8")
+    (folder / "asked.jsonl").write_text("\n".join(map(to_json, held_out_questions()[:6])), "utf-8")
     for command in (
+        ["datasets", "import", folder / "asked.jsonl"],
         ["ingest", folder / "article.json"],
         ["run", "keste_tabulate"],
         ["datasets", "import", folder / "few.jsonl"],
@@ -107,6 +111,32 @@ def test_an_analyst_goes_from_a_run_to_a_cells_source(evaluated, page):
         page.keyboard.press(key)
     expect(frame.locator("#rows .current td").nth(2)).to_have_text("Жөндеу")
     assert page.title() != "run"
+
+
+def test_an_analyst_reads_the_digest_and_a_summary_and_asks(evaluated, page):
+    evaluated.log_in(page, "/plugin/keste-digest")
+    frame = page.frame_locator("iframe")
+    frame.locator("[name=day]").fill("2024-05-06")
+    frame.get_by_role("button", name="Show").click()
+    frame.locator("li", has_text="2,5 млрд теңге").get_by_role("link").click()
+
+    frame.locator(".summary span", has_text="2,5 млрд теңге").first.hover()
+    expect(frame.locator("td.lit")).to_have_text("2,5 млрд теңге")
+    for about in ("this article's tables", "all the facts"):
+        frame.get_by_label(f"Ask {about}").fill("Сколько компьютеров получили школы Тараза?")
+        frame.get_by_role("button", name="Ask").click()
+        expect(frame.locator("#answer strong")).to_contain_text("300")
+        expect(frame.locator("#answer")).to_contain_text("Таразда мектептерге 300 компьютер берілді.")
+        frame.get_by_role("link", name="Facts", exact=True).click()
+    assert page.title() != "run"
+
+
+def test_a_report_on_questions(evaluated):
+    assert evaluated.keste("run", "keste_evaluate", "--conf", '{"benchmark": "asked"}').returncode == 0
+    with evaluated.client() as client:
+        run = evaluated.runs("keste_evaluate")[-1]["dag_run_id"]
+        assert "By type of question" in client.get("/keste/evaluation", params={"run": run}).text
+        assert "Exact match" in client.get("/keste/evaluations").text
 
 
 def test_only_an_editor_changes_things_and_only_from_our_pages(evaluated):

@@ -16,6 +16,7 @@ from keste.types.article import LabelledArticle
 from keste.types.example import Example
 from keste.workflows import evaluate
 from keste.workflows.datasets import register_dataset
+from keste.workflows.reports import load_report
 from tests.builders import ROAD, document, fact
 from tests.judge import mock_judge
 from tests.language_models import mock_generator
@@ -51,7 +52,7 @@ def test_a_run_is_compared_with_the_one_before(run, store):
     *others, literal = (comparison.differences["coverage"].change.mean for comparison in first.ablations.values())
     assert literal < -0.5 < min(others)
     with store.database.reading() as connection:
-        assert [evaluate.load_report(store, each) for each in find_evaluations(connection, 5)] == [second, first]
+        assert [load_report(store, each) for each in find_evaluations(connection, 5)] == [second, first]
 
 
 def test_a_damaged_candidate_is_worse(run, tmp_path):

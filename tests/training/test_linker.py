@@ -1,6 +1,5 @@
 import pytest
 import torch
-from transformers import AutoTokenizer, XLMRobertaConfig, XLMRobertaModel
 
 from keste.errors import InputError
 from keste.extraction.document import Document
@@ -20,15 +19,8 @@ IOB = "Ол O\n« O\nСамал B-ORGANISATION\nАгро I-ORGANISATION\n» O\n�
 
 
 @pytest.fixture(scope="module")
-def tiny(tmp_path_factory):
-    """A small random encoder with the real tokenizer."""
-    folder, real = tmp_path_factory.mktemp("encoder"), LinkerConfig()
-    tokenizer = AutoTokenizer.from_pretrained(real.base_model, revision=real.base_revision)
-    tokenizer.save_pretrained(folder)
-    shape = {"hidden_size": 32, "num_hidden_layers": 2, "num_attention_heads": 2, "intermediate_size": 64}
-    torch.manual_seed(0)
-    XLMRobertaModel(XLMRobertaConfig(vocab_size=len(tokenizer), **shape)).save_pretrained(folder)
-    return LinkerConfig(str(folder), "main", layers=2, frozen_layers=1, width=64, figure_width=64)
+def tiny(tiny_encoder):
+    return LinkerConfig(tiny_encoder, "main", layers=2, frozen_layers=1, width=64, figure_width=64)
 
 
 @pytest.fixture

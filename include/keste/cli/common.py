@@ -86,7 +86,8 @@ def output(options: argparse.Namespace) -> Iterator[BinaryIO]:
 class Tally:
     """Shows progress, names each refusal as it passes, and gives the exit status."""
 
-    def __init__(self) -> None:
+    def __init__(self, unit: str = " articles") -> None:
+        self._unit = unit
         self.passed = self.refused = 0
 
     def watch(self, items: Iterable[_Item]) -> Iterator[_Item]:
@@ -95,7 +96,7 @@ class Tally:
         is_watched = sys.stderr.isatty()
         interval = 0.5 if is_watched else 30
         for item in tqdm(
-            items, unit=" articles", delay=max(3, interval), mininterval=interval, leave=False, smoothing=0
+            items, unit=self._unit, delay=max(3, interval), mininterval=interval, leave=False, smoothing=0
         ):
             if isinstance(item, Refusal):
                 self.refused += 1

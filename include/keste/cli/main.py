@@ -8,7 +8,7 @@ import os
 import sys
 from collections.abc import Sequence
 
-from keste.cli import airflow, crawl, datasets, evaluation, files, models, operations, store, training
+from keste.cli import airflow, ask, crawl, datasets, describe, evaluation, files, models, operations, store, training
 from keste.errors import KesteError
 
 _STATUSES = "exit status: 0 done, 1 failed, 2 wrong usage, 3 some input was refused and the rest was done"
@@ -20,7 +20,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     )
     parser.add_argument("--version", action="store_true", help="print the version")
     commands = parser.add_subparsers(title="commands", metavar="COMMAND")
-    for group in (files, store, airflow, crawl, evaluation, datasets, models, training, operations):
+    for group in (files, ask, describe, store, airflow, crawl, evaluation, datasets, models, training, operations):
         group.add_commands(commands)
     options = parser.parse_args(arguments)
     if options.version:

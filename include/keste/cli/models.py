@@ -39,7 +39,7 @@ def list_models(options: argparse.Namespace) -> int:
             state = "serving" if model.id in serving else model.bar or model.obstacle or "it has earned promotion"
             scores = "".join(
                 f"{name} {(model.scores or {})[name]:.3f}  "
-                for name in ("coverage", "accuracy")
+                for name in ("coverage", "accuracy", "em", "chrf")
                 if name in (model.scores or {})
             )
             print(f"{model.id}  {model.slot}  {model.made_at:%Y-%m-%d}  {model.dataset or 'imported'}  {scores}{state}")
@@ -61,17 +61,18 @@ def promote(options: argparse.Namespace) -> int:
 
 def rollback(options: argparse.Namespace) -> int:
     """undo the last promotion"""
+    from keste.store.models import default_of
     from keste.store.store import open_store
     from keste.workflows.registry import roll_back
 
     with open_store() as store:
         slot, earlier = roll_back(store, options.slot, getpass.getuser())
-    print(f"{earlier or ('The bundled linker' if slot == 'linker' else 'The base model')} serves as {slot} again.")
+    print(f"{earlier or default_of(slot).capitalize()} serves as {slot} again.")
     return 0
 
 
 def import_model(options: argparse.Namespace) -> int:
-    """register a linker or an adapter that Keste trained elsewhere"""
+    """register a model that Keste trained elsewhere"""
     from keste.store.store import open_store
     from keste.workflows import registry
 

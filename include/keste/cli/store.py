@@ -99,7 +99,7 @@ def ingest(options: argparse.Namespace) -> int:
 
 def export(options: argparse.Namespace) -> int:
     """write the stored facts, one a line or row"""
-    from keste.store.facts import FactFilter, facts_a_day
+    from keste.store.facts import FactFilter, find_matches
     from keste.store.store import open_store
     from keste.workflows.export import EXPORTERS, stored_facts
 
@@ -107,7 +107,7 @@ def export(options: argparse.Namespace) -> int:
     with open_store() as store, output(options) as out:
         EXPORTERS[chosen_format(options)](stored_facts(store, wanted, options.limit), out)
         with store.database.reading() as connection:
-            if not facts_a_day(connection, wanted, 1):
+            if not find_matches(connection, wanted, 1):
                 print("keste: no stored fact matches. `keste status` shows what the store holds.", file=sys.stderr)
     return 0
 

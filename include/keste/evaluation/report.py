@@ -17,6 +17,17 @@ EXPLAINED = {
     "structure": ("Structure", "Clear headers, one type of value in each column, and whole rows."),
     JOURNALISTIC_VALUE: ("Journalistic Value", "A judge model's rating of how useful the tables are in a newsroom."),
 }  # fmt: skip
+# Those of answers and of descriptions.
+TABLE_MEASURES = {
+    "em": ("Exact match", "The share of questions answered exactly, or rightly left unanswered."),
+    "f1": ("F1", "How many of the right answer's words the given one has, and how few others."),
+    "chrf": ("chrF", "Runs of characters shared with the nearest reference."),
+    "bleu": ("BLEU", "Runs of words shared with the nearest reference."),
+    "attributable": ("Attributable", "The share of the sentences written that pass the check against their table."),
+    "plan_to_table": ("Blueprint to table", "The chrF of the blueprint against its table."),
+    "text_to_plan": ("Text to blueprint", "The chrF of the text against its own blueprint."),
+    "plan_to_reference": ("Blueprint to reference", "The chrF of the blueprint against one made from a reference."),
+}
 
 
 @dataclass(frozen=True)
@@ -90,3 +101,5 @@ class Report:
     ablations: dict[str, Comparison]
     analysis: Analysis
     judged: list[dict[str, float]] = field(default_factory=list)  # Each record's Journalistic Value, by regime.
+    labels: str = "facts"  # Or questions, or descriptions. Those have `groups`: by breakdown, group and measure.
+    groups: dict[str, dict[str, dict[str, Estimate]]] = field(default_factory=dict)

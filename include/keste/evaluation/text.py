@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from keste.evaluation.report import EXPLAINED, Report, Summary
+from keste.evaluation.report import EXPLAINED, TABLE_MEASURES, Report, Summary
 from keste.evaluation.statistics import FEWEST_RECORDS, Difference, Estimate
 
 
@@ -26,9 +26,10 @@ def verdict_text(report: Report) -> tuple[str, str]:
         for name, each in found.items()
         if each.is_clear or report.verdict not in ("better", "worse")
     )
+    records = "articles with facts" if report.labels == "facts" else report.labels
     grounds = {
         "no clear difference": " Chance could explain that.",
-        "too few articles to tell": f" A verdict needs {FEWEST_RECORDS} articles with facts.",
+        "too few articles to tell": f" A verdict needs {FEWEST_RECORDS} {records}.",
     }
     return (
         report.verdict.capitalize(),
@@ -55,7 +56,17 @@ def summary_lines(summary: Summary) -> Iterator[str]:
             yield f"{EXPLAINED[key][0]:19}static {static:.3f}, dynamic {dynamic:.3f}, Holm's p {p_text(difference)}"
 
 
+def _table_lines(report: Report) -> Iterator[str]:
+    yield f"{report.system.capitalize()} on {report.benchmark}, {report.summary.records} {report.labels}"
+    for key, estimate in report.summary.measures.items():
+        yield f"{TABLE_MEASURES[key][0]:23}{estimate.mean:.3f}  (95%: {interval_text(estimate)})"
+    for group, own in (each for groups in report.groups.values() for each in groups.items()):
+        yield f"{group:23}" + ", ".join(f"{TABLE_MEASURES[key][0]} {each.mean:.3f}" for key, each in own.items())
+
+
 def report_lines(report: Report) -> list[str]:
+    if report.labels != "facts":
+        return [*_table_lines(report), ". ".join(verdict_text(report))]
     heading = f"{report.system.capitalize()} on {report.benchmark}, {report.summary.records} articles"
     failures = [f"{count} answers were {kind}." for kind, count in report.analysis.failures.items()]
     return [heading, *summary_lines(report.summary), *failures, ". ".join(verdict_text(report))]

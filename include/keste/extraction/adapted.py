@@ -39,6 +39,7 @@ class AdaptedNetwork(nn.Module, Generic[_Config]):
 
     CONFIG: ClassVar[tuple[str, Any]]
     head: nn.Module
+    has_own_layers = False
 
     def __init__(self, config: _Config) -> None:
         super().__init__()
@@ -71,7 +72,8 @@ class AdaptedNetwork(nn.Module, Generic[_Config]):
     def load_adapted(cls, folder: Path, *, is_trainable: bool = False) -> tuple[Self, PeftModel]:
         name, kind = cls.CONFIG
         network = cls(TypeAdapter(kind).validate_json((folder / name).read_bytes()))
-        if (folder / _OWN_LAYERS).exists():
+        network.has_own_layers = (folder / _OWN_LAYERS).exists()
+        if network.has_own_layers:
             network._base.load_state_dict(load_file(folder / _OWN_LAYERS), strict=False)
         adapted = PeftModel.from_pretrained(network._base, folder, is_trainable=is_trainable, torch_device="cpu")
         network.head.load_state_dict(load_file(folder / "head.safetensors"))
@@ -111,4 +113,5 @@ class AdaptedNetwork(nn.Module, Generic[_Config]):
 
     def save_upper_layers(self, folder: Path) -> None:
         """For a network that has trained them too. They are far larger than its adapter."""
+        folder.mkdir(parents=True, exist_ok=True)
         save_file({name: weights.detach() for name, weights in self.upper_layers().items()}, folder / _OWN_LAYERS)

@@ -28,11 +28,18 @@ class WindowEncoder(nn.Module):
 
     def forward(self, windows: Sequence[Window]) -> list[Tensor]:
         states: dict[Window, Tensor] = {}
-        for batch in _batches(set(windows), _BATCH_TOKENS[next(self.parameters()).device.type]):
+        for batch in self._batched(set(windows)):
             hidden = functional.dropout1d(self._frozen(batch), _TOKENS_HIDDEN, self.training)
             hidden = self._run(hidden, batch, slice(self.frozen_layers, None))
             states |= {window: row[1 : len(window) + 1] for window, row in zip(batch, hidden, strict=True)}
         return [states[window] for window in windows]
+
+    def remember(self, windows: set[Window]) -> None:
+        for batch in self._batched(windows):
+            self._frozen(batch)
+
+    def _batched(self, windows: set[Window]) -> Iterator[list[Window]]:
+        return _batches(windows, _BATCH_TOKENS[next(self.parameters()).device.type])
 
     @torch.no_grad()
     def _frozen(self, batch: list[Window]) -> Tensor:

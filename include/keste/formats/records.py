@@ -9,10 +9,14 @@ import zipfile
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import webencodings
 
 from keste.errors import InputError
+
+if TYPE_CHECKING:
+    from openpyxl import Workbook
 
 STANDARD_INPUT = "-"
 MOST_BYTES = 512 * 2**20
@@ -25,6 +29,7 @@ _ALIASES = {
     "author": ("автор",),
     "category": ("санат", "рубрика"),
     "table": ("кесте", "таблица"),
+    "question": ("сұрақ", "вопрос"),
 }
 _NAMES = {alias: name for name, aliases in _ALIASES.items() for alias in aliases}
 
@@ -50,7 +55,7 @@ def read_records(path: str | Path, wanted: Sequence[str] = ("text",)) -> Iterato
     A header, or a JSON record, is known by having one of the `wanted` fields.
     """
     name = "standard input" if path == STANDARD_INPUT else str(path)
-    data, suffix = _read_bytes(path, name), Path(path).suffix.lower()
+    data, suffix = read_bytes(path, name), Path(path).suffix.lower()
     if suffix in (".xlsx", ".xlsm"):
         return _workbook(name, data, wanted)
     if suffix in (".xls", ".doc", ".docx", ".pdf", ".ods", ".gz", ".zip"):
@@ -67,7 +72,7 @@ def read_records(path: str | Path, wanted: Sequence[str] = ("text",)) -> Iterato
     return iter([Record(name, {"id": "stdin" if path == STANDARD_INPUT else Path(path).stem, "text": text})])
 
 
-def _read_bytes(path: str | Path, name: str) -> bytes:
+def read_bytes(path: str | Path, name: str) -> bytes:
     try:
         if path == STANDARD_INPUT:
             data = sys.stdin.buffer.read(MOST_BYTES + 1)
@@ -142,7 +147,7 @@ def _delimited(name: str, text: str, wanted: Sequence[str]) -> Iterator[Record]:
         )
 
 
-def _workbook(name: str, data: bytes, wanted: Sequence[str]) -> Iterator[Record]:
+def open_workbook(name: str, data: bytes) -> "Workbook":
     from openpyxl import load_workbook
 
     try:
@@ -152,6 +157,11 @@ def _workbook(name: str, data: bytes, wanted: Sequence[str]) -> Iterator[Record]
         raise InputError(f"{name}: not an xlsx workbook: {error}") from error
     for sheet in workbook.worksheets:
         sheet.reset_dimensions()  # Some programs save a wrong size, and rows past it would be lost.
+    return workbook
+
+
+def _workbook(name: str, data: bytes, wanted: Sequence[str]) -> Iterator[Record]:
+    workbook = open_workbook(name, data)
     sheets = [
         s
         for s in workbook.worksheets

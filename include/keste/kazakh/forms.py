@@ -42,6 +42,9 @@ _VERB = re.compile(
 )
 _NEGATIVE = re.compile(r"^(?:жоқ|емес)|\w\w[мбп][ае](?:д[ыі]|ған|ген|й(?:д[ыі]|т[ыі]н)?)$")
 _SHARED_LETTERS = 5
+_FOREIGN_ENDING = re.compile(
+    r"(?<=...)(?:ies|ing|ed|es|s|e|y|[аяыи]ми|[ое]го|[ое]му|[аяыи]х|[оеаяыи]м|[ое]в|[аеиоуыюяйь]{1,2})$"
+)
 
 
 def dictionary_form(phrase: str, context: str = "") -> str:
@@ -82,6 +85,11 @@ def stem(word: str) -> str:
     lower = _PLURAL.sub("", _POSSESSIVE.sub("", lower))
     lower = _LIKE_POSSESSIVE.sub("", _WORDS["contracted"].get(lower, lower)).removesuffix("ь") or lower
     return str(lower[:-1] + lower[-1:].translate(_UNVOICED))
+
+
+def foreign_stem(word: str) -> str:
+    """Of a Russian or English word, roughly."""
+    return _FOREIGN_ENDING.sub("", word.lower().replace("ё", "е"))
 
 
 def match_key(word: str) -> str:

@@ -25,6 +25,11 @@ class Dataset:
     role: Role = "benchmark"
     card: dict[str, Any] | None = None
 
+    @property
+    def has_articles(self) -> bool:
+        """Otherwise it has tables with questions or descriptions, which `articles` counts."""
+        return self.labels in ("facts", "tables")
+
 
 def add_dataset(connection: Connection, dataset: Dataset) -> Dataset:
     """Returns the dataset that has the name afterwards, which is the earlier one if there was one."""

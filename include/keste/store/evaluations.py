@@ -21,6 +21,12 @@ class Evaluation:
     verdict: str | None
     coverage: float | None
     accuracy: float | None
+    scores: dict[str, float] | None = None
+
+    @property
+    def is_of_tables(self) -> bool:
+        """And not of answers or descriptions."""
+        return not {"em", "attributable"} & (self.scores or {}).keys()
 
 
 def save_evaluation(connection: Connection, evaluation: Evaluation) -> None:

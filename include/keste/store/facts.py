@@ -3,10 +3,10 @@
 import json
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from datetime import date
-from typing import Any
+from datetime import date, timedelta
+from typing import Any, NamedTuple
 
-from sqlalchemy import ColumnElement, Connection, FromClause, Select, and_, delete, exists, func, select, update
+from sqlalchemy import ColumnElement, Connection, FromClause, Select, and_, delete, exists, func, select, tuple_, update
 
 from keste.kazakh.places import place_name
 from keste.kazakh.terms import search_terms
@@ -16,6 +16,7 @@ from keste.store.removal import note_objects
 from keste.store.schema import articles, drafts, fact_terms, facts
 from keste.types.record import RECORD_FIELDS, FactRecord
 
+_STORED = (facts.c.article_key, facts.c.fact, *(facts.c[name] for name in RECORD_FIELDS))
 _COMMON = 30_000  # facts with one word
 
 
@@ -32,6 +33,18 @@ class FactFilter:
     unit: str | None = None
     status: str | None = None
     confidence: float | None = None  # The least.
+
+
+class Match(NamedTuple):
+    """Where a fact is. Matches sort with the newest first."""
+
+    age: int
+    article_key: str
+    position: int
+
+    @property
+    def published(self) -> date | None:
+        return date.fromordinal(-self.age) if self.age else None
 
 
 @dataclass(frozen=True)
@@ -78,29 +91,45 @@ def replace_facts(connection: Connection, key: str, extraction: str, rows: Seque
             connection.execute(table.insert(), batch)
 
 
-def find_facts(
-    connection: Connection, wanted: FactFilter, limit: int | None = None, offset: int = 0
-) -> Iterator[StoredFact]:
+def find_facts(connection: Connection, wanted: FactFilter, limit: int | None = None) -> Iterator[StoredFact]:
     """The newest articles first, streamed."""
-    found = _matching(connection, wanted).limit(limit).offset(offset).subquery()
-    columns = select(facts.c.article_key, facts.c.fact, *(facts.c[name] for name in RECORD_FIELDS))
-    query = columns.select_from(found.join(facts, _is_same_fact(facts, found))).order_by(*found.c)
+    found = _matching(connection, wanted).limit(limit).subquery()
+    query = select(*_STORED).select_from(found.join(facts, _is_same_fact(facts, found))).order_by(*found.c)
     for key, fact, *fields in connection.execute(query.execution_options(yield_per=2000)):
         yield StoredFact(key, FactRecord(*fields), fact)
 
 
-def facts_a_day(connection: Connection, wanted: FactFilter, most: int) -> dict[date | None, int]:
-    """Of the newest so many, by the day of publication."""
-    found = _matching(connection, wanted).limit(most).subquery()
-    counts = connection.execute(select(found.c.age, func.count()).group_by(found.c.age))
-    return {date.fromordinal(-age) if age else None: count for age, count in counts}
+def find_matches(connection: Connection, wanted: FactFilter, most: int, term: str | None = None) -> list[Match]:
+    """The newest, from the indexes alone. They must also have any `term`."""
+    return [Match(*row) for row in connection.execute(_matching(connection, wanted, term).limit(most))]
 
 
-def _matching(connection: Connection, wanted: FactFilter) -> Select[*tuple[Any, ...]]:
+def facts_at(connection: Connection, matches: Sequence[Match]) -> list[StoredFact]:
+    """In that order, less any that have gone since."""
+    places = [(match.article_key, match.position) for match in matches]
+    query = select(facts.c.position, *_STORED).where(tuple_(facts.c.article_key, facts.c.position).in_(places))
+    rows = connection.execute(query)
+    found = {(key, at): StoredFact(key, FactRecord(*fields), fact) for at, key, fact, *fields in rows}
+    return [found[place] for place in places if place in found]
+
+
+def days_with_facts(connection: Connection, until: date, most: int) -> list[date]:
+    """The newest first."""
+    days: list[date] = []
+    while len(days) < most:
+        latest = days[-1] - timedelta(1) if days else until
+        if not (found := find_matches(connection, FactFilter(until=latest), 1)) or not found[0].published:
+            break
+        days.append(found[0].published)
+    return days
+
+
+def _matching(connection: Connection, wanted: FactFilter, also: str | None = None) -> Select[*tuple[Any, ...]]:
     """The age, article and position of each. It walks the rarest word's facts in order, so a limit ends it early."""
     place = wanted.place and (place_name(wanted.place) or place_name(wanted.place.title()) or wanted.place)
     asked = ((wanted.search, ("scope", "other")), (place, ("scope",)))
     terms = [(term, parts) for words, parts in asked if words for term in sorted(search_terms(words) or [""])]
+    terms += [(also, ("scope", "other"))] if also else []
     terms.sort(key=lambda each: _frequency(connection, each[0]) if len(terms) > 1 else 0)
     first = fact_terms.alias() if terms else facts
     order = first.c["age", "article_key", "position"]

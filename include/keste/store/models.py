@@ -11,11 +11,13 @@ from keste.store.database import insert
 from keste.store.schema import checkpoints, models, promotions
 
 LINKER = "linker"
+ENCODERS = (LINKER, "reader")
+_DEFAULTS = {LINKER: "the bundled linker", "reader": "the bundled reader", "describer": "the default describer"}
 
 
 @dataclass(frozen=True)
 class Model:
-    """`slot` is `linker`, or a regime and a schema such as `static/news`. `object` holds its files.
+    """`slot` is its target, or a regime and a schema such as `static/news`. `object` holds its files.
 
     `bar` says why it can never serve, and `obstacle` why its last evaluation against `rival` did not earn it that.
     """
@@ -51,6 +53,11 @@ class Promotion:
     model: str | None
     by: str
     at: datetime
+
+
+def default_of(slot: str) -> str:
+    """What serves where nothing has been promoted."""
+    return _DEFAULTS.get(slot, "the base model")
 
 
 def add_model(connection: Connection, model: Model) -> None:

@@ -295,6 +295,7 @@ evaluations = Table(
     Column("verdict", Text),
     Column("coverage", Double),
     Column("accuracy", Double),
+    Column("scores", JSON),
 )
 
 # The registry. `keste.store.models` explains the columns.

@@ -28,7 +28,8 @@ def main(workspace: Workspace) -> int:
         _say(checkpoint=str(archive))
 
     job = JOB.validate_json(workspace.job.read_bytes())
-    train = _linker if job.settings.target == "linker" else _adapter
+    trainers = {"linker": _linker, "reader": _reader, "static": _adapter, "dynamic": _adapter}
+    train = trainers.get(job.settings.target, _from_pairs)
     try:
         curves = train(job, workspace, Watch(lambda message: _say(progress=message), workspace.checkpoints, saved))
     except KesteError as error:
@@ -56,7 +57,7 @@ def _adapter(job: Job, workspace: Workspace, watch: Watch) -> Curves:
     from keste.training.pairs import make_pairs
 
     settings, regime = job.settings, job.settings.target
-    assert regime != "linker"
+    assert regime in ("static", "dynamic")
     assert settings.lora
     base = Generator(settings.base_model, settings.revision)
     training, validation = (make_pairs(each, job.schema, regime) for each in (job.training, job.validation))
@@ -66,6 +67,30 @@ def _adapter(job: Job, workspace: Workspace, watch: Watch) -> Curves:
     curves = train_adapter(training, validation, workspace.model, recipe, watch)
     card = AdapterCard(base_model=base.base_model, revision=base.revision, regime=regime, table_schema=job.schema)
     card.save(workspace.model)
+    return curves
+
+
+def _reader(job: Job, workspace: Workspace, watch: Watch) -> Curves:
+    from keste.ask.reader.config import ReaderConfig
+    from keste.training.reader import ReaderRecipe, train_reader
+
+    settings = job.settings
+    config = ReaderConfig(settings.base_model, settings.revision or "main")
+    recipe = ReaderRecipe(config, adapter=settings.schedule, methods=settings.methods)
+    recipe = replace(recipe, head=replace(recipe.head, epochs=0)) if settings.start else recipe
+    return train_reader(job.questions, workspace.model, recipe, watch, workspace.start if settings.start else None)
+
+
+def _from_pairs(job: Job, workspace: Workspace, watch: Watch) -> Curves:
+    from keste.extraction.generative.setup import Generator, TaskCard
+    from keste.training.generative import GenerativeRecipe, train_adapter
+
+    settings = job.settings
+    assert settings.lora
+    base = Generator(settings.base_model, settings.revision)
+    recipe = GenerativeRecipe(base, settings.schedule, settings.lora, settings.processes)
+    curves = train_adapter(job.pairs, job.validation_pairs, workspace.model, recipe, watch)
+    TaskCard(base_model=base.base_model, revision=base.revision, target=settings.target).save(workspace.model)
     return curves
 
 

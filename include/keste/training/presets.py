@@ -1,14 +1,23 @@
 """The settings of a training run. It imports no model."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Literal, get_args
 
+from keste.errors import InputError
+
 PresetName = Literal["default", "paper", "smoke"]
-Target = Literal["linker", "static", "dynamic"]
+Target = Literal["linker", "static", "dynamic", "reader", "answerer", "describer"]
 PRESETS: tuple[PresetName, ...] = get_args(PresetName)
 TARGETS: tuple[Target, ...] = get_args(Target)
+ARTICLE_TARGETS, TABLE_TARGETS = TARGETS[:3], TARGETS[3:]
+METHODS = {
+    "reader": ("mlm", "sql", "adapter_only", "contrastive", "adversarial"),
+    "describer": ("blueprints", "translated_blueprints"),
+}
 
 SMOKE_MODEL = "HuggingFaceTB/SmolLM2-135M-Instruct"
+DESCRIBER_MODELS = "google/mt5-small", "google/flan-t5-small"  # the paper's, and the one for a smoke run
 SMOKE_EXAMPLES = 4
 
 
@@ -57,3 +66,26 @@ def generative_preset(name: PresetName, width: int, examples: int) -> tuple[Sche
 def linker_preset(name: PresetName, *, is_new: bool) -> Schedule:
     schedule = Schedule(8e-4, 4, epochs=6) if is_new else Schedule(5e-4, 4, epochs=3)
     return replace(schedule, epochs=1) if name == "smoke" else schedule
+
+
+def reader_preset(name: PresetName) -> Schedule:
+    """A batch is so many tables, each with its questions."""
+    return Schedule(1e-3, 3, epochs=1 if name == "smoke" else 4)
+
+
+def describer_preset(name: PresetName) -> tuple[Schedule, Lora]:
+    """The paper's constant rate, batch and epochs."""
+    schedule = Schedule(1e-3, 4, epochs=1 if name == "smoke" else 5, final_rate=1e-3, warm_up_steps=0)
+    return schedule, Lora(16, 32, 0.0, recomputes=False)
+
+
+def methods_for(target: Target, preset: PresetName, chosen: Sequence[str] | None) -> tuple[str, ...]:
+    """With none chosen, those of the preset. `none` chooses none."""
+    known = METHODS.get(target, ())
+    if unknown := [method for method in chosen or () if method not in (*known, "none")]:
+        raise InputError(f"{target} has no method {unknown[0]!r}; it has: {', '.join(known) or 'none'}")
+    if chosen:
+        return tuple(method for method in known if method in chosen)
+    if target == "reader":  # None of them has been measured to help.
+        return known if preset == "paper" else ()
+    return known[:1]

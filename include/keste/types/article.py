@@ -39,12 +39,17 @@ class TaggedText(Article):
 
 @dataclass(frozen=True)
 class Refusal:
-    """An article that cannot be used. `where` is its file and line, where it had one."""
+    """An article, or another record, that cannot be used. `where` is its file and line, where it had one."""
 
     id: str
     cause: str
     where: str = ""
+    kind: str = "article"
 
     def __str__(self) -> str:
-        names = (self.where, f"article {self.id}" if self.id and self.id != Path(self.where).name else "", self.cause)
+        names = (
+            self.where,
+            f"{self.kind} {self.id}" if self.id and self.id != Path(self.where).name else "",
+            self.cause,
+        )
         return ": ".join(filter(None, names))

@@ -13,6 +13,7 @@ FailureKind = Literal["truncated", "looping", "unparsable"]
 EMPTY_CELL = "-"
 
 Source = tuple[int, int]
+Place = tuple[int, int]  # A cell's row and column, from 0. The header is no row.
 
 
 @dataclass(frozen=True)

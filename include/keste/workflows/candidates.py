@@ -11,11 +11,16 @@ from keste.store.store import Store
 from keste.workflows.serving import model_folder, serving_recipe
 
 
-def rivals(store: Store, candidate: str | Path, schema: Schema | None) -> tuple[Recipe, Recipe]:
-    """The candidate is a model's id or a folder. It runs in this process, since a server would lack it."""
+def candidate_folder(store: Store, candidate: str | Path) -> Path:
+    """It is a model's id or a folder."""
     with store.database.reading() as connection:
         found = find_models(connection, id=str(candidate))
-    folder = model_folder(store, found[0]) if found else Path(candidate).expanduser()
+    return model_folder(store, found[0]) if found else Path(candidate).expanduser()
+
+
+def rivals(store: Store, candidate: str | Path, schema: Schema | None) -> tuple[Recipe, Recipe]:
+    """The candidate runs in this process, since a server would lack it."""
+    folder = candidate_folder(store, candidate)
     if not (folder / "keste.json").exists():
         return Recipe(weights=folder), serving_recipe(store, "extractive", schema)
     card, adapted = AdapterCard.load(folder), Generator.adapted(folder)

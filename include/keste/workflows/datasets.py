@@ -21,7 +21,7 @@ from keste.types.example import Example
 
 log = logging.getLogger(__name__)
 
-SAMPLE = "sample"
+SAMPLE, SAMPLE_QUESTIONS = "sample", "sample-questions"
 _EXAMPLES = TypeAdapter(list[Example])
 
 
@@ -42,17 +42,19 @@ def register_dataset(
     schema: Schema = NEWS,
     card: dict[str, Any] | None = None,
 ) -> Dataset:
-    """A name is never given to other content, since evaluations are compared by it."""
-    if name == SAMPLE or not re.fullmatch(r"[\w.-]{1,80}", name):
-        raise InputError(f"{name!r} cannot name a dataset: use letters, digits, dots and dashes, and not `{SAMPLE}`")
     labels = "facts" if all(example.tables is None for example in examples) else "tables"
-    own_schema = None if schema == NEWS else schema.model_dump_json()
-    dataset = Dataset(
-        name, put_examples(store, examples), len(examples), labels, datetime.now(UTC), own_schema, role, card
-    )
+    own_schema, key = None if schema == NEWS else schema.model_dump_json(), put_examples(store, examples)
+    return add_named(store, Dataset(name, key, len(examples), labels, datetime.now(UTC), own_schema, role, card))
+
+
+def add_named(store: Store, dataset: Dataset) -> Dataset:
+    """A name is never given to other content, since evaluations are compared by it."""
+    name = dataset.name
+    if name in (SAMPLE, SAMPLE_QUESTIONS) or not re.fullmatch(r"[\w.-]{1,80}", name):
+        raise InputError(f"{name!r} cannot name a dataset: use letters, digits, dots and dashes, and not `{SAMPLE}`")
     with store.database.writing() as connection:
         registered = add_dataset(connection, dataset)
-    if (registered.object, registered.schema, registered.role) != (dataset.object, dataset.schema, role):
+    if (registered.object, registered.schema, registered.role) != (dataset.object, dataset.schema, dataset.role):
         raise InputError(f"there is already another dataset named {name!r}: choose a new name with --name")
     return registered
 
@@ -64,27 +66,28 @@ def named_dataset(store: Store, name: str) -> Dataset:
     with store.database.reading() as connection:
         known = {dataset.name: dataset for dataset in list_datasets(connection)}
     if name not in known:
-        choices = ", ".join([SAMPLE, *known])
+        choices = ", ".join([SAMPLE, SAMPLE_QUESTIONS, *known])
         raise InputError(f"there is no dataset {name!r}; choose from: {choices}. `keste datasets import FILE` adds one")
     return known[name]
 
 
 def named_benchmark(store: Store, name: str) -> Benchmark:
-    dataset = named_dataset(store, name)
+    if name == SAMPLE_QUESTIONS or not (dataset := named_dataset(store, name)).has_articles:
+        raise InputError(f"{name} is no dataset of articles")
     return Benchmark(name, dataset.object, Schema.model_validate_json(dataset.schema) if dataset.schema else NEWS)
 
 
 def benchmark_articles(store: Store) -> HeldOut:
     """What no training data may hold."""
     with store.database.reading() as connection:
-        keys = [dataset.object for dataset in list_datasets(connection) if dataset.role == "benchmark"]
+        keys = [each.object for each in list_datasets(connection) if each.role == "benchmark" and each.has_articles]
     return HeldOut((example.article for key in keys for example in load_examples(store, key)), is_cautious=True)
 
 
 def datasets_holding(store: Store, articles: Sequence[Article]) -> list[str]:
     wanted = HeldOut(articles)  # It knows an earlier version too.
     with store.database.reading() as connection:
-        found = list_datasets(connection)
+        found = [each for each in list_datasets(connection) if each.has_articles]
     return [
         each.name for each in found if any(wanted.original_of(e.article) for e in load_examples(store, each.object))
     ]

@@ -12,41 +12,24 @@ from keste.evaluation.analysis import analyse
 from keste.evaluation.report import DECIDING, Analysis, Report
 from keste.evaluation.statistics import verdict
 from keste.evaluation.summary import Judged, SystemScores, compared, measures_of, score_all, score_system, summarise
-from keste.evaluation.text import report_lines
 from keste.extraction.ablations import ABLATIONS, ENGINE_OF_ABLATION, Ablation
 from keste.extraction.generative.schema import NEWS
 from keste.extraction.pipeline import Pipeline
 from keste.extraction.recipe import Recipe
-from keste.kazakh.dates import ALMATY
 from keste.settings import ServerSettings
 from keste.store.cache import StoredCache
-from keste.store.evaluations import Evaluation, find_evaluations, save_evaluation
 from keste.store.store import Store
 from keste.types.example import Example, Prediction
-from keste.types.table import Regime
 from keste.workflows.candidates import rivals
 from keste.workflows.datasets import Benchmark, load_examples, named_benchmark
 from keste.workflows.handover import get, put
 from keste.workflows.judging import judge_all
+from keste.workflows.reports import CANDIDATE, SERVING, Predicted, last_evaluation, publish_report
 from keste.workflows.serving import serving_recipe, stored_pipeline
 
 log = logging.getLogger(__name__)
 
-_SERVING, _CANDIDATE = "the serving model", "the candidate"
 _PREDICTIONS = list[Prediction]
-
-
-@dataclass(frozen=True)
-class _Predicted:
-    run_id: str
-    benchmark: str
-    dataset: str
-    system: str
-    predictions: str
-    baseline: str | None
-    baseline_predictions: str | None
-    ablations: dict[str, str]
-    ablated_regime: Regime
 
 
 @dataclass(frozen=True)
@@ -78,19 +61,19 @@ def predict_with(
     store: Store, run_id: str, benchmark: Benchmark, recipe: Recipe, rival: Recipe | None, ablations: Sequence[Ablation]
 ) -> str:
     dataset, pipeline = benchmark.key, stored_pipeline(store, recipe)
-    predictions = _predictions(store, dataset, pipeline, _CANDIDATE if rival else _SERVING)
+    predictions = _predictions(store, dataset, pipeline, CANDIDATE if rival else SERVING)
     ablated = {ABLATIONS[name]: _predictions(store, dataset, pipeline.ablated(name), name) for name in ablations}
     del pipeline  # Two language models may not fit at once.
     system = "candidate" if rival else "serving" if recipe.engine == "extractive" else "serving, generative"
     baseline, before = (
-        (_SERVING, _predictions(store, dataset, stored_pipeline(store, rival), _SERVING))
+        (SERVING, _predictions(store, dataset, stored_pipeline(store, rival), SERVING))
         if rival
-        else _last_evaluation(store, dataset, system, run_id)
+        else last_evaluation(store, dataset, system, run_id)
     )
-    predicted = _Predicted(
+    predicted = Predicted(
         run_id, benchmark.name, dataset, system, predictions, baseline, before, ablated, recipe.regimes[-1]
     )
-    return put(store, predicted, _Predicted)
+    return put(store, predicted, Predicted)
 
 
 def predictions_of(store: Store, dataset: str, recipe: Recipe, name: str) -> list[Prediction]:
@@ -135,7 +118,7 @@ def save_report(store: Store, predicted_key: str, scored_key: str, judged_key: s
         predicted.run_id,
         datetime.now(UTC),
         predicted.benchmark,
-        _CANDIDATE if predicted.system == "candidate" else _SERVING,
+        CANDIDATE if predicted.system == "candidate" else SERVING,
         predicted.baseline,
         verdict(change.differences) if change else None,
         change,
@@ -144,34 +127,7 @@ def save_report(store: Store, predicted_key: str, scored_key: str, judged_key: s
         scored.analysis,
         judged.values,
     )
-    means = (
-        estimate.mean if (estimate := made.summary.measures.get(name)) else None for name in ("coverage", "accuracy")
-    )
-    names = (
-        predicted.benchmark,
-        predicted.dataset,
-        predicted.system,
-        predicted.predictions,
-        put(store, made, Report, "evaluations"),
-    )
-    with store.database.writing() as connection:
-        save_evaluation(connection, Evaluation(made.run_id, made.made_at, *names, made.verdict, *means))
-    for line in report_lines(made):
-        log.info("%s", line)
-    return made
-
-
-def load_report(store: Store, evaluation: Evaluation) -> Report:
-    return get(store, evaluation.report, Report)
-
-
-def _last_evaluation(store: Store, dataset: str, system: str, run_id: str) -> tuple[str, str] | tuple[None, None]:
-    """Its name for a reader, and the key of its predictions."""
-    with store.database.reading() as connection:
-        found = find_evaluations(connection, 2, dataset=dataset, system=system)
-    if earlier := next((each for each in found if each.run_id != run_id), None):
-        return f"the run of {earlier.made_at.astimezone(ALMATY):%Y-%m-%d %H:%M}", earlier.predictions
-    return None, None
+    return publish_report(store, predicted, made)
 
 
 def _predictions(store: Store, dataset: str, pipeline: Pipeline, name: str) -> str:
@@ -190,6 +146,6 @@ def _predictions(store: Store, dataset: str, pipeline: Pipeline, name: str) -> s
     return key
 
 
-def _load(store: Store, key: str) -> tuple[_Predicted, list[Example], list[Prediction]]:
-    predicted = get(store, key, _Predicted)
+def _load(store: Store, key: str) -> tuple[Predicted, list[Example], list[Prediction]]:
+    predicted = get(store, key, Predicted)
     return predicted, load_examples(store, predicted.dataset), get(store, predicted.predictions, _PREDICTIONS)

@@ -3,14 +3,18 @@
 from collections.abc import Callable, Iterable, Iterator
 from typing import BinaryIO
 
+from keste.crawl.sources import load_sources
+from keste.errors import InputError
 from keste.extraction.tables.markdown import table_lines
 from keste.formats.extractions import Extracted, write_lines
 from keste.formats.jsonl import read_extraction, to_json
 from keste.formats.spreadsheets import csv_lines, fact_rows, write_xlsx
-from keste.store.articles import StoredArticle
+from keste.settings import Settings
+from keste.store.articles import StoredArticle, load_articles
 from keste.store.facts import FactFilter, StoredFact, find_facts
 from keste.store.store import Store
 from keste.types.table import EMPTY_CELL, Extraction
+from keste.workflows.naming import keys_named
 
 _READABLE = ("article_id", "published", "sector", "subject", "event", "value", "period", "scope")
 
@@ -24,6 +28,16 @@ def with_tables(store: Store, stored: StoredArticle) -> Extracted:
     """An article that has not been tabulated yet comes with no facts."""
     key = stored.extraction
     return Extracted(stored.article, read_extraction(store.objects.get(key)) if key else Extraction(stored.article.id))
+
+
+def named_tables(store: Store, name: str) -> Extracted:
+    """Of the one article that has this id or address."""
+    sources = load_sources(Settings.from_environment().sources_file).values()
+    with store.database.reading() as connection:
+        found = load_articles(connection, keys_named(connection, name, sources))
+    if len(found) != 1:
+        raise InputError(f"{len(found)} articles are known as {name!r}: {', '.join(each.key for each in found)}")
+    return with_tables(store, found[0])
 
 
 def _markdown(facts: Iterable[StoredFact], out: BinaryIO) -> None:

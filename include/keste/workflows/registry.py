@@ -3,6 +3,7 @@
 import json
 import re
 import shutil
+from contextlib import suppress
 from datetime import UTC, datetime
 from pathlib import Path
 
@@ -10,9 +11,8 @@ from sqlalchemy import Connection
 
 from keste.archives import pack
 from keste.errors import InputError
-from keste.extraction.generative.setup import ADAPTER_WEIGHTS, AdapterCard
-from keste.extraction.recipe import Recipe
-from keste.store.models import LINKER, Model, add_model, add_promotion, find_models, history_of, serving_ids
+from keste.extraction.generative.setup import ADAPTER_WEIGHTS, AdapterCard, Card, TaskCard
+from keste.store.models import ENCODERS, Model, add_model, add_promotion, find_models, history_of, serving_ids
 from keste.store.store import Store
 from keste.training.job import code_version
 from keste.workflows.serving import model_folder, slot_of
@@ -60,14 +60,26 @@ def roll_back(store: Store, slot: str | None, by: str) -> tuple[str, str | None]
     return slot, earlier
 
 
+def slot_in(folder: Path) -> str:
+    """The slot of the model that a folder holds."""
+    for slot in ENCODERS:
+        if (folder / f"{slot}.json").exists():
+            if missing := [name for name in ("head.safetensors", ADAPTER_WEIGHTS) if not (folder / name).exists()]:
+                raise InputError(f"{folder} is not a whole {slot}: it has no {missing[0]}")
+            return slot
+    with suppress(InputError):
+        return TaskCard.load(folder).target
+    card = AdapterCard.load(folder)
+    return slot_of(card.regime, card.table_schema)
+
+
 def import_model(store: Store, folder: Path) -> Model:
-    """A linker or an adapter that Keste trained elsewhere."""
-    if (folder / "linker.json").exists():
-        config = json.loads((Recipe(weights=folder).weights / "linker.json").read_bytes())
-        slot, base = LINKER, (config["base_model"], config["base_revision"])
+    """A model that Keste trained elsewhere."""
+    if (slot := slot_in(folder)) in ENCODERS:
+        config = json.loads((folder / f"{slot}.json").read_bytes())
+        base = config["base_model"], config["base_revision"]
     else:
-        card = AdapterCard.load(folder)
-        slot, base = slot_of(card.regime, card.table_schema), (card.base_model, card.revision)
+        base = (card := Card.load(folder)).base_model, card.revision
     key = store.objects.put("models", pack(folder), ".tar")
     bar = (folder / _BAR).read_text(encoding="utf-8") if (folder / _BAR).exists() else None
     with store.database.writing() as connection:
@@ -83,7 +95,7 @@ def export_model(store: Store, model_id: str, folder: Path, *, for_vllm: bool) -
     shutil.copytree(model_folder(store, model), folder, dirs_exist_ok=True)
     if model.bar:
         (folder / _BAR).write_text(model.bar, encoding="utf-8")
-    if for_vllm and model.slot != LINKER:
+    if for_vllm and model.slot not in ENCODERS:
         _rename_for_vllm(folder)
     return model
 

@@ -13,6 +13,7 @@ from keste.store.removal import delete_records, objects_only_of, page_keys
 from keste.store.store import Store
 from keste.workflows.corpus import write_corpus
 from keste.workflows.datasets import datasets_holding
+from keste.workflows.digest import rewrite_digest
 from keste.workflows.naming import keys_named
 
 log = logging.getLogger(__name__)
@@ -42,6 +43,8 @@ def remove_article(store: Store, name: str, sources: Collection[Source]) -> int:
                 if at_source := id_at_address(source, url):
                     save_entries(connection, source.name, [Entry(at_source, url)], "removed")
     write_corpus(store)
+    for stored in found:
+        rewrite_digest(store, stored.article.published)
     return len(objects)
 
 

@@ -17,6 +17,7 @@ from keste.settings import Settings
 from keste.types.table import REGIMES, Regime
 
 if TYPE_CHECKING:
+    from keste.extraction.generative.backends.cached import CachedBackend
     from keste.store.models import Model
     from keste.store.store import Store
 
@@ -57,9 +58,30 @@ def serving_pipeline(
     if linker:
         return lasting_pipeline(None, Recipe(regimes_named(regime or "both"), linker))
     is_generative = bool(schema) or (engine or settings.engine) == "generative"
-    store = _lasting_store(settings) if settings.has_database or is_generative else None
+    store = _lasting_store(settings) if is_generative else store_if_any()
     recipe = serving_recipe(store, engine, load_schema(schema) if schema else None, regime)
     return lasting_pipeline(store, recipe)
+
+
+def store_if_any() -> "Store | None":
+    """A command on files uses the promoted models where there is a store, and makes none."""
+    settings = Settings.from_environment()
+    return _lasting_store(settings) if settings.has_database else None
+
+
+def serving_folder(store: "Store | None", slot: str) -> Path | None:
+    model = _serving(store, slot)
+    return model_folder(store, model) if store and model else None
+
+
+def serving_backend(store: "Store | None", slot: str | None = None) -> "CachedBackend":
+    """The generator, with the slot's adapter if one has been promoted."""
+    from keste.extraction.generative.backends.cached import CachedBackend
+    from keste.store.cache import StoredCache
+
+    settings, model = Settings.from_environment(), _serving(store, slot) if slot else None
+    generator = generator_of(store, model) if store and model else Generator(settings.generator_model or DEFAULT_MODEL)
+    return CachedBackend(generator, settings.generator_server, StoredCache(store.database) if store else None)
 
 
 def stored_pipeline(store: "Store | None", recipe: Recipe) -> Pipeline:

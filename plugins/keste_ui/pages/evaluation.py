@@ -5,7 +5,7 @@ from fastapi import APIRouter, Request, Response
 from keste.evaluation.agreement import check_judge
 from keste.store.evaluations import find_evaluations
 from keste.store.reviews import ratings_of
-from keste.workflows.evaluate import load_report
+from keste.workflows.reports import load_report
 from keste_operators.evaluate import report_name
 from keste_ui.rendering import attachment, page
 from keste_ui.storage import Name, OpenStore
@@ -40,7 +40,8 @@ def report(
         ratings = ratings_of(connection, found[0].predictions)
     made = load_report(store, found[0])
     people = check_judge(ratings, made.judged)
-    response = page(request, "evaluation.html", is_file=download, report=made, history=others, people=people)
+    template = "evaluation.html" if made.labels == "facts" else "table_evaluation.html"
+    response = page(request, template, is_file=download, report=made, history=others, people=people)
     if download:
         response.headers.update(attachment(f"keste-evaluation-{found[0].made_at:%Y-%m-%d-%H%M}.html"))
     return response

@@ -1,5 +1,6 @@
 """Search the facts, export them, and read an article beside its tables."""
 
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import fields
 from tempfile import TemporaryFile
@@ -10,12 +11,15 @@ from fastapi import APIRouter, Depends, HTTPException, Request, Response
 from fastapi.responses import StreamingResponse
 
 from keste.batching import batched
+from keste.describe.describer import describe_sheet
+from keste.extraction.tables.sheet import Sheet
 from keste.formats.spreadsheets import csv_lines, fact_rows
 from keste.kazakh.dates import read_date
 from keste.store.articles import load_articles, stored_sources
-from keste.store.facts import FactFilter, StoredFact, facts_a_day, find_facts
+from keste.store.facts import FactFilter, StoredFact, facts_at, find_matches
 from keste.store.reviews import reviews_of
 from keste.types.fact import SECTORS, STATUSES, UNITS, read_confidence
+from keste.workflows.ask import ask_store, ask_tables, serving_reader, sources_of
 from keste.workflows.export import EXPORTERS, stored_facts, with_tables
 from keste_ui import charts
 from keste_ui.rendering import PRIVATE, attachment, page
@@ -49,19 +53,21 @@ Wanted = Annotated[FactFilter, Depends(_filter)]
 
 
 @router.get("/facts")
-def search(request: Request, store: OpenStore, wanted: Wanted, start: int = 0) -> Response:
+def search(request: Request, store: OpenStore, wanted: Wanted, start: int = 0, question: str = "") -> Response:
+    answered = ask_store(store, serving_reader(store), question, wanted) if question else None
     with store.database.reading() as connection:
-        counted = facts_a_day(connection, wanted, _MOST_COUNTED)
-        total, days = sum(counted.values()), {day: count for day, count in counted.items() if day}
+        matches = find_matches(connection, wanted, _MOST_COUNTED)
+        total, days = len(matches), Counter(day for match in matches if (day := match.published))
         start = min(max(start, 0), max(total - 1, 0))
-        found = list(find_facts(connection, wanted, _PAGE_SIZE, start))
+        found = facts_at(connection, matches[start : start + _PAGE_SIZE])
         # Values share an axis only where they share a unit.
-        plotted = _points(find_facts(connection, wanted, _MOST_POINTS)) if wanted.unit else None
+        plotted = _points(facts_at(connection, matches[:_MOST_POINTS])) if wanted.unit else None
         choices = {"sector": SECTORS, "unit": UNITS, "status": STATUSES, "source": stored_sources(connection)}
     return page(
         request,
         "facts.html",
         wanted=wanted,
+        filters=vars(wanted),
         query=urlencode({name: value for name, value in vars(wanted).items() if value}),
         choices=choices,
         found=found,
@@ -72,6 +78,9 @@ def search(request: Request, store: OpenStore, wanted: Wanted, start: int = 0) -
         undated=total - sum(days.values()),
         counts=charts.bars(days) if days else None,
         values=plotted,
+        question=question,
+        answered=answered,
+        sources=sources_of(answered) if answered else (),
     )
 
 
@@ -99,16 +108,29 @@ def export(store: OpenStore, wanted: Wanted, extension: Literal["csv", "xlsx"]) 
 
 
 @router.get("/articles/{key}")
-def article(request: Request, store: OpenStore, key: str) -> Response:
+def article(request: Request, store: OpenStore, key: str, question: str = "") -> Response:
     with store.database.reading() as connection:
         found = load_articles(connection, [key]) if key.isalnum() else []
         reviewers = sorted({review.author for stored in found for review in reviews_of(connection, stored.key)})
     if not found:
         raise HTTPException(404, "There is no such article. It may have been removed.")
-    return page(request, "article.html", stored=found[0], result=with_tables(store, found[0]), reviewers=reviewers)
+    result = with_tables(store, found[0])
+    tables = result.extraction.tables
+    answered = ask_tables(serving_reader(store), question, tables) if question else None
+    return page(
+        request,
+        "article.html",
+        stored=found[0],
+        result=result,
+        reviewers=reviewers,
+        summaries=[describe_sheet(Sheet(table, "kk")) for table in tables],
+        question=question,
+        answered=answered,
+        sources=sources_of(answered, result.article) if answered else (),
+    )
 
 
-def _points(found: Iterator[StoredFact]) -> charts.Chart | None:
+def _points(found: list[StoredFact]) -> charts.Chart | None:
     values = [
         (record.published, record.number, f"{record.subject}: {record.value}", record.status)
         for record in (fact.record for fact in found)

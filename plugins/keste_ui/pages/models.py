@@ -4,7 +4,7 @@ from fastapi import APIRouter, Request, Response
 
 from keste.labeling.card import card_lines
 from keste.store.datasets import list_datasets
-from keste.store.models import LINKER, find_models, history_of, serving_ids
+from keste.store.models import LINKER, default_of, find_models, history_of, serving_ids
 from keste_ui import charts
 from keste_ui.rendering import page
 from keste_ui.storage import OpenStore
@@ -22,6 +22,7 @@ def models(request: Request, store: OpenStore) -> Response:
         "models.html",
         models=found,
         serving=serving,
+        default_of=default_of,
         histories=histories,
         curves={model.id: charts.curves(model.curves) for model in found if model.curves and model.curves["training"]},
         datasets=[(dataset, list(card_lines(dataset.card)) if dataset.card else []) for dataset in datasets],

@@ -17,7 +17,7 @@ def _task(store: OpenStore, batch: Name = "", run: Name = "") -> Audit | JudgeCh
     if not run:
         return Audit(store, batch)
     with store.database.reading() as connection:
-        if not (found := find_evaluations(connection, 1, run_id=run)):
+        if not (found := [each for each in find_evaluations(connection, 1, run_id=run) if each.is_of_tables]):
             raise HTTPException(404, "There is no such evaluation.")
     return JudgeCheck(store, found[0])
 

@@ -16,5 +16,9 @@ if (window.parent !== window) {
 }
 
 // A link from a fact names its figure's place in the text.
-const figure = /^#at-(\d+)$/.exec(location.hash);
-if (figure) document.querySelector(`[data-sources^="${figure[1]}-"]`)?.focus();
+function showFigure() {
+  const figure = /^#at-(\d+)$/.exec(location.hash);
+  if (figure) document.querySelector(`[data-sources^="${figure[1]}-"]`)?.focus();
+}
+showFigure();
+window.addEventListener("hashchange", showFigure);

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Self
 
-from pydantic import BaseModel
+from pydantic import BaseModel, ValidationError
 
 from keste.errors import InputError
 from keste.extraction.generative.schema import NEWS, Schema
@@ -16,13 +16,11 @@ DEFAULT_MODEL = "Qwen/Qwen3.5-4B"
 ADAPTER_WEIGHTS = "adapter_model.safetensors"
 
 
-class AdapterCard(BaseModel):
-    """What an adapter was trained on top of, and with which prompts. It is saved beside the weights."""
+class Card(BaseModel):
+    """What an adapter was trained on top of. It is saved beside the weights."""
 
     base_model: str
     revision: str | None
-    regime: Regime
-    table_schema: Schema
 
     def save(self, folder: Path) -> None:
         (folder / "keste.json").write_text(self.model_dump_json(indent=2), encoding="utf-8")
@@ -31,7 +29,23 @@ class AdapterCard(BaseModel):
     def load(cls, folder: Path) -> Self:
         if missing := [name for name in ("keste.json", ADAPTER_WEIGHTS) if not (folder / name).is_file()]:
             raise InputError(f"{folder} is not a generative adapter from Keste: it has no {missing[0]}")
-        return cls.model_validate_json((folder / "keste.json").read_bytes())
+        try:
+            return cls.model_validate_json((folder / "keste.json").read_bytes())
+        except ValidationError:
+            raise InputError(f"{folder} is an adapter for another job than this") from None
+
+
+class AdapterCard(Card):
+    """Of the generative engine, with the prompts that it was trained with."""
+
+    regime: Regime
+    table_schema: Schema
+
+
+class TaskCard(Card):
+    """Of the decoder reader or the describer."""
+
+    target: str
 
 
 @dataclass(frozen=True)
@@ -45,7 +59,7 @@ class Generator:
 
     @classmethod
     def adapted(cls, folder: Path, served_as: str | None = None) -> Self:
-        card = AdapterCard.load(folder)
+        card = Card.load(folder)
         return cls(card.base_model, card.revision, folder, served_as)
 
     def identity(self) -> tuple[str | None, ...]:

@@ -5,6 +5,8 @@ import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
+from keste.types.table import Table
+
 _SPECIAL = re.compile(r"[\\|`*_\[\]<&~]")
 _CELL = re.compile(r"(?:\\.|[^\\|]|\\$)*+")
 _ESCAPE_OR_MARKUP = re.compile(r"\\([!-/:-@\[-`{-~])|(<br ?/?>)|(&#?\w+;)|\*\*|__|`")
@@ -31,6 +33,10 @@ def table_lines(columns: Sequence[str], rows: Iterable[Sequence[str]]) -> Iterab
     yield _line(columns)
     yield _line(["---"] * len(columns))
     yield from map(_line, rows)
+
+
+def titled_markdown(table: Table) -> str:
+    return "\n".join([*([f"# {escape(table.title)}"] if table.title else []), *table_lines(table.columns, table.rows)])
 
 
 def parse_tables(markdown: str) -> list[MarkdownTable]:

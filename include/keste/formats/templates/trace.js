@@ -1,6 +1,7 @@
 // Light up the source of the cell that has the pointer or the focus.
 function light(cells) {
   for (const lit of document.querySelectorAll(".lit")) lit.classList.remove("lit");
+  if (!cells.length) return;
   const text = cells[0].closest(".traced").querySelector(".text");
   const segments = [...text.querySelectorAll("[data-at]")];
   const lit = cells.flatMap((cell) => cell.dataset.sources.split(" ")).flatMap((range) => {
@@ -15,6 +16,13 @@ function light(cells) {
 function trace(event) {
   const cell = event.target.closest?.("[data-sources]");
   if (cell && !cell.classList.contains("lit")) light([cell]);
+  const sentence = event.target.closest?.("[data-cells]");
+  if (sentence) {
+    const { rows } = sentence.closest("table").tBodies[0];
+    const cells = sentence.dataset.cells.split(" ").map((place) => place.split("-")).map(([row, column]) => rows[row].cells[column]);
+    light(cells.filter((each) => each.dataset.sources));
+    for (const each of [sentence, ...cells]) each.classList.add("lit");
+  }
 }
 document.addEventListener("mousemove", trace);
 document.addEventListener("focusin", trace);

@@ -7,21 +7,21 @@ from keste import sample
 from keste.corpus.overlap import HeldOut
 from keste.errors import InputError
 from keste.extraction.generative.backends.loading import load_config
-from keste.extraction.generative.setup import DEFAULT_MODEL, Generator
+from keste.extraction.generative.setup import Generator
 from keste.extraction.linker.config import LinkerConfig
 from keste.extraction.pretrained import best_device, pinned_revision
-from keste.settings import whole_number
 from keste.store.models import Model, serving_model
 from keste.store.store import Store
-from keste.training.hardware import check_hardware
 from keste.training.job import Job, JobSettings, code_version
-from keste.training.presets import SMOKE_MODEL, generative_preset, linker_preset
+from keste.training.presets import TABLE_TARGETS, linker_preset, methods_for
 from keste.types.example import Example
 from keste.workflows.datasets import SAMPLE, Benchmark, load_examples, named_benchmark, put_examples
 from keste.workflows.evaluate import predictions_of
 from keste.workflows.handover import put
 from keste.workflows.serving import slot_of
+from keste.workflows.table_tasks.check import check as check_table_task
 from keste.workflows.train import data
+from keste.workflows.train.generative import generative_settings
 from keste.workflows.train.plan import Form, Plan
 from keste.workflows.train.recipes import recipe_with
 
@@ -30,6 +30,9 @@ log = logging.getLogger(__name__)
 
 def check(store: Store, run_id: str, form: Form) -> str:
     """Returns the key of the plan."""
+    if form.target in TABLE_TARGETS:
+        return check_table_task(store, run_id, form)
+    methods_for(form.target, form.preset, form.methods)
     dataset = named_benchmark(store, form.dataset)
     labelled = load_examples(store, dataset.key)
     usable = data.usable_examples(labelled, form, dataset.schema)
@@ -37,7 +40,7 @@ def check(store: Store, run_id: str, form: Form) -> str:
     slot = slot_of(form.target, dataset.schema)
     with store.database.reading() as connection:
         rival = serving_model(connection, slot)
-    settings = _linker(form, rival) if form.target == "linker" else _generative(form, len(training))
+    settings = _linker(form, rival) if form.target == "linker" else generative_settings(form, len(training))
     settings = replace(settings, schedule=replace(settings.schedule, epochs=form.epochs or settings.schedule.epochs))
 
     job = Job(settings, training, validation, [], dataset.schema)
@@ -75,26 +78,6 @@ def _linker(form: Form, rival: Model | None) -> JobSettings:
             raise InputError(f"a linker needs an encoder like XLM-R, of {bundled.layers} layers or more")
     start = None if form.base_model else rival.id if rival else "bundled"
     return JobSettings("linker", form.preset, *base, schedule, None, start, form.reviewed_only, code=code_version())
-
-
-def _generative(form: Form, examples: int) -> JobSettings:
-    name = form.base_model or (SMOKE_MODEL if form.preset == "smoke" else DEFAULT_MODEL)
-    base = Generator(name, pinned_revision(name))
-    config, processes = load_config(base), whole_number("KESTE_TRAIN_PROCESSES", 1)
-    schedule, lora = generative_preset(form.preset, config.get_text_config().hidden_size, examples)
-    check_hardware(name, config, lora, processes)
-    return JobSettings(
-        form.target,
-        form.preset,
-        name,
-        base.revision,
-        schedule,
-        lora,
-        None,
-        form.reviewed_only,
-        processes,
-        code_version(),
-    )
 
 
 def _benchmark(store: Store, form: Form, job: Job) -> tuple[Benchmark, list[Example]]:

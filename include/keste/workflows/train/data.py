@@ -36,7 +36,7 @@ def usable_examples(examples: Sequence[Example], form: Form, schema: Schema) -> 
             raise InputError(f"no article of {form.dataset} has been reviewed{' in full' * (form.target != 'linker')}")
     if form.target == "linker":
         usable = [example for example in usable if example.tables is None]
-    else:
+    elif form.target in ("static", "dynamic"):
         usable = [example for example in usable if has_labels_for(example, schema, form.target)]
     if not any(example.article.facts or example.tables for example in usable):
         wanted = {"linker": "facts, which the linker needs", "static": f"the columns {', '.join(schema.headers)}"}

@@ -1,5 +1,6 @@
 """What a run is asked for, and what its first step settles."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from keste.extraction.generative.schema import Schema
@@ -17,6 +18,7 @@ class Form:
     base_model: str | None = None
     epochs: int | None = None
     reviewed_only: bool = False
+    methods: Sequence[str] | None = None
 
 
 @dataclass(frozen=True)
@@ -33,3 +35,4 @@ class Plan:
     benchmark: Benchmark
     rival: str | None
     bar: str | None
+    learned: str | None = None  # The object with its questions or descriptions.

@@ -15,13 +15,17 @@ from keste.settings import ServerSettings, Settings
 from keste.store.models import Model, add_model, change_model, checkpoint_of, find_models, replace_checkpoint
 from keste.store.store import Store
 from keste.training.job import Job
+from keste.training.presets import TABLE_TARGETS
 from keste.training.process import Workspace, run_job
 from keste.workflows import evaluate
-from keste.workflows.datasets import SAMPLE, put_examples
+from keste.workflows.datasets import SAMPLE, SAMPLE_QUESTIONS, put_examples
+from keste.workflows.evaluations import steps_after
 from keste.workflows.handover import get
 from keste.workflows.registry import named_model, promote
+from keste.workflows.table_tasks import evaluate as evaluate_tables
+from keste.workflows.table_tasks.check import task_of
 from keste.workflows.train.plan import Plan
-from keste.workflows.train.recipes import recipe_with
+from keste.workflows.train.recipes import recipe_with, start_of, system_with
 
 log = logging.getLogger(__name__)
 
@@ -45,7 +49,7 @@ def _train(store: Store, plan: Plan, job: Job, checkpoint: str | None) -> None:
     with TemporaryDirectory(dir=Settings.from_environment().made_home(), prefix="training-") as folder:
         workspace = Workspace(Path(folder))
         if settings.start:
-            shutil.copytree(recipe_with(store, plan, plan.rival).weights, workspace.start)
+            shutil.copytree(start_of(store, plan), workspace.start)
         if checkpoint:
             unpack(store.objects.get(checkpoint), workspace.checkpoints)
         curves = run_job(job, workspace, lambda data: _keep_checkpoint(store, name, data))
@@ -57,7 +61,7 @@ def _train(store: Store, plan: Plan, job: Job, checkpoint: str | None) -> None:
     model = Model(
         *(name, plan.slot, datetime.now(UTC), files, settings.base_model, settings.revision, settings.code),
         dataset=plan.form.dataset,
-        learned=put_examples(store, job.training),
+        learned=plan.learned or put_examples(store, job.training),
         parent=settings.start,
         settings=asdict(settings),
         curves=asdict(curves),
@@ -69,14 +73,18 @@ def _train(store: Store, plan: Plan, job: Job, checkpoint: str | None) -> None:
 
 def predict(store: Store, plan_key: str, model_id: str) -> str:
     plan = get(store, plan_key, Plan)
+    if plan.form.target in TABLE_TARGETS:
+        systems = (system_with(store, plan, each) for each in (model_id, plan.rival))
+        benchmark = plan.benchmark.name, plan.benchmark.key
+        return evaluate_tables.predict_with(store, plan.run_id, task_of(plan.form.target), benchmark, *systems)
     candidate, rival = (recipe_with(store, plan, each) for each in (model_id, plan.rival))
     return evaluate.predict_with(store, plan.run_id, plan.benchmark, candidate, rival, ablations=())
 
 
 def report(store: Store, plan_key: str, model_id: str, predicted: str, judge: ServerSettings | None) -> str | None:
     """Records the verdict with the model. Returns what stands in the way of promoting it, if anything does."""
-    plan, judged = get(store, plan_key, Plan), evaluate.judge(store, predicted, judge)
-    made = evaluate.save_report(store, predicted, evaluate.score(store, predicted), judged)
+    plan, steps = get(store, plan_key, Plan), steps_after(store, predicted)
+    made = steps.save_report(store, predicted, steps.score(store, predicted), steps.judge(store, predicted, judge))
     with store.database.writing() as connection:
         if model_id == plan.rival:  # The verdict that promoted it must stand.
             log.info("Model %s serves already.", model_id)
@@ -94,11 +102,16 @@ def _obstacle(plan: Plan, made: Report) -> str | None:
     if made.verdict != "better":
         verdict, grounds = verdict_text(made)
         return f"the verdict is: {verdict.lower()}. {grounds.rstrip('.')}"
-    if plan.form.benchmark in (None, SAMPLE):
+    if plan.form.benchmark in (None, SAMPLE, SAMPLE_QUESTIONS):
         return "it was not measured on a registered benchmark"
     # Nothing has served a user's own schema, unless they have set a generator up.
     serving = Settings.from_environment().generator_model or (plan.schema.has_papers_columns and DEFAULT_MODEL)
-    if plan.form.target != "linker" and not plan.rival and serving and serving != plan.settings.base_model:
+    if (
+        plan.form.target in ("static", "dynamic", "answerer")
+        and not plan.rival
+        and serving
+        and serving != plan.settings.base_model
+    ):
         return f"it has beaten only its own base model, and {serving} serves. `keste_evaluate` compares the two"
     return None
 

@@ -1,0 +1,1 @@
+"""The encoder reader, which chooses an operation and its cells."""

@@ -1,0 +1,1 @@
+"""Describe a table in sentences that are checked against it."""

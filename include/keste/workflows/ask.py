@@ -1,0 +1,118 @@
+"""Ask a question of some tables, of a stored article, or of the whole store."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import lru_cache
+from pathlib import Path
+from threading import Lock
+from typing import TYPE_CHECKING, Protocol
+
+from keste.ask import check_question
+from keste.ask.reader.config import BUNDLED
+from keste.batching import batched
+from keste.errors import InputError
+from keste.extraction.document import Document
+from keste.extraction.tables.sheet import Sheet
+from keste.types.article import Article, Refusal
+from keste.types.fact import Span
+from keste.types.question import Answer, CellSource, Question
+from keste.types.table import Table
+from keste.workflows.serving import serving_backend, serving_folder
+
+if TYPE_CHECKING:
+    from keste.store.facts import FactFilter, StoredFact
+    from keste.store.store import Store
+
+READERS = ("encoder", "decoder")
+FACTS_READ = 20
+_LOADING = Lock()
+
+
+class Reader(Protocol):
+    def answer(self, asked: Sequence[tuple[str, Sheet]]) -> list[Answer]: ...
+
+
+@dataclass(frozen=True)
+class Found:
+    """An answer with the table that its cells are in. From the whole store, each row is one of the `facts`."""
+
+    answer: Answer
+    table: Table | None = None
+    facts: Sequence["StoredFact"] = ()
+
+
+def serving_reader(store: "Store | None", kind: str = "encoder") -> Reader:
+    if kind not in READERS:
+        raise InputError(f"there is no reader {kind!r}; choose from: {', '.join(READERS)}")
+    if kind == "encoder":
+        return encoder_reader(serving_folder(store, "reader") or BUNDLED)
+    from keste.ask.decoder import DecoderReader
+
+    return DecoderReader(serving_backend(store, "answerer"))
+
+
+def encoder_reader(folder: Path) -> Reader:
+    """It stays loaded."""
+    with _LOADING:
+        return _loaded(folder)
+
+
+@lru_cache(maxsize=2)
+def _loaded(folder: Path) -> Reader:
+    from keste.ask.reader.reader import EncoderReader
+
+    return EncoderReader(folder)
+
+
+def ask_tables(reader: Reader, question: str, tables: Sequence[Table]) -> Found:
+    """The surest answer that any of them gives."""
+    check_question(question)
+    answers = reader.answer([(question, Sheet(table)) for table in tables])
+    found = (Found(answer, table) for answer, table in zip(answers, tables, strict=True) if answer.cells)
+    return max(found, key=lambda each: each.answer.confidence or 0, default=Found(Answer()))
+
+
+def ask_each(reader: Reader, items: Iterable[Question | Refusal]) -> Iterator[tuple[Question, Answer] | Refusal]:
+    """In the order of the input, with each refusal in its place."""
+    for batch in batched(items, 100):
+        answers = iter(
+            reader.answer([(each.question, Sheet(each.table)) for each in batch if isinstance(each, Question)])
+        )
+        yield from ((each, next(answers)) if isinstance(each, Question) else each for each in batch)
+
+
+def ask_store(store: "Store", reader: Reader, question: str, wanted: "FactFilter") -> Found:
+    """Of the facts that have the most of its words."""
+    from keste.ask.finding import question_terms
+    from keste.extraction.tables.static import records_table
+    from keste.store.ranking import best_facts
+
+    check_question(question)
+    with store.database.reading() as connection:
+        facts = best_facts(connection, question_terms(question), wanted, FACTS_READ)
+    return replace(ask_tables(reader, question, [records_table([fact.record for fact in facts])]), facts=facts)
+
+
+def sources_of(found: Found, article: Article | None = None) -> list[CellSource]:
+    table, document = found.table, Document(article) if article else None
+    sources = []
+    for row, column in found.answer.cells:
+        assert table
+        source = CellSource(row, column, table.columns[column], table.rows[row][column])
+        if found.facts:
+            record = found.facts[row].record
+            source = replace(
+                source, sentence=record.sentence, article=record.url or record.article_id, start=record.start
+            )
+        elif document and table.sources and (ranges := table.sources[row][column]):
+            source = replace(source, sentence=document.sentence_of(Span("", *ranges[0])).text, start=ranges[0][0])
+        sources.append(source)
+    return sources
+
+
+def caveat(found: Found) -> str | None:
+    """What a reader must know of a computed answer."""
+    if found.answer.operation in ("none", "cell"):
+        return None
+    among = f", among the {len(found.facts)} stored facts that match the question best" * bool(found.facts)
+    return f"The {found.answer.operation} of these cells{among}:"

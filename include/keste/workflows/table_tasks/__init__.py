@@ -1,0 +1,1 @@
+"""Evaluating and training what works on tables: the readers, which answer questions, and the describer."""
