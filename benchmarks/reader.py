@@ -1,7 +1,10 @@
 """The bundled reader's accuracy and speed. With `--train FOLDER`, a new one is trained as it was, and measured."""
 
+import random
+import re
 import sys
 import time
+from dataclasses import replace
 from pathlib import Path
 from statistics import median
 
@@ -9,31 +12,13 @@ from benchmarks.questions import development, scores, wiki
 from keste.ask.reader.config import BUNDLED
 from keste.ask.reader.reader import EncoderReader
 from keste.extraction.tables.sheet import Sheet
+from keste.training.look_alikes import look_alike_questions
 from keste.training.loop import Watch
 from keste.training.reader import ReaderRecipe, train_reader
-from keste.training.written_questions import held_out_questions, training_questions
+from keste.training.written_questions import held_out_questions, plain_questions, training_questions
 from keste.types.table import Table
 
-SYLLABLES = [
-    "ақ",
-    "бай",
-    "сары",
-    "көл",
-    "тау",
-    "жар",
-    "су",
-    "құм",
-    "бел",
-    "төбе",
-    "ой",
-    "қара",
-    "шын",
-    "ағаш",
-    "өзен",
-    "тас",
-    "ор",
-    "жол",
-]
+SYLLABLES = re.findall(r"\w+", "ақ бай сары көл тау жар су құм бел төбе ой қара шын ағаш өзен тас ор жол")
 
 
 def villages(count, first=0):
@@ -47,6 +32,12 @@ def villages(count, first=0):
     return Sheet(Table("dynamic", "Ауданның ауылдары", ("Ауыл", "Халық саны", "Мектеп саны", "Бюджет"), tuple(rows)))
 
 
+def train(folder):
+    written, recipe = training_questions() + plain_questions(), ReaderRecipe()
+    learned = written + look_alike_questions(300) + wiki("train", 5000, most_cells=90)
+    train_reader(learned, folder, replace(recipe, adapter=replace(recipe.adapter, epochs=1)), Watch())
+
+
 def timed(reader, question, sheet):
     start = time.perf_counter()
     (answer,) = reader.answer([(question, sheet)])
@@ -55,7 +46,7 @@ def timed(reader, question, sheet):
 
 folder = Path(sys.argv[2]) if "--train" in sys.argv else BUNDLED
 if "--train" in sys.argv:
-    train_reader(training_questions() + wiki("train", 3000, most_cells=90), folder, ReaderRecipe(), Watch())
+    train(folder)
 reader = EncoderReader(folder)
 for name, questions in (
     ("held out", held_out_questions()),
@@ -67,6 +58,13 @@ seconds = [timed(reader, "Which village has the largest budget?", villages(20, 2
 print(f"a new table of 20 rows: {1000 * median(seconds):.0f} ms, and at most {1000 * max(seconds):.0f}")
 for rows in (500, 5000):
     sheet = villages(rows)
-    for question in (f"{sheet[rows - 2, 0]}нда қанша адам тұрады?", "Сколько всего школ?"):
-        seconds, answer = timed(reader, question, sheet)
-        print(f"{rows} rows: {seconds:.1f} s; {question} {answer.answer}, from {len(answer.cells)} cells")
+    seconds, answer = timed(reader, "Сколько всего школ?", sheet)
+    print(f"{rows} rows: {seconds:.1f} s; their sum is {answer.number}, of {sum(int(r[2]) for r in sheet.table.rows)}")
+    asked = [
+        (wording.format(sheet[row, 0].split()[0]), sheet[row, column])
+        for row in random.Random(0).sample(range(rows), 10)
+        for wording, column in (("{}да қанша адам тұрады?", 1), ("Какой бюджет у села {}?", 3))
+    ]
+    answers = reader.answer([(question, sheet) for question, _ in asked])
+    right = sum(answer.answer == cell for answer, (_, cell) in zip(answers, asked, strict=True))
+    print(f"  among its look-alike names, {right} of {len(asked)} lookups are right")

@@ -2,6 +2,7 @@
 
 `articles` and `held-out` label `news/unlabelled.jsonl`, and `sentences` the lines of KazNERD's training text.
 `layouts` are reference tables for training articles, in which a cell is the offset of its figure.
+`store-questions` ask, in three languages, for the figure at an offset of a training article.
 """
 
 import json
@@ -12,7 +13,7 @@ from keste.training.iob import read_iob
 
 
 def offsets(name):
-    return [json.loads(line) for line in (Path(__file__).parent / f"{name}.jsonl").read_text().splitlines()]
+    return [json.loads(line) for line in (Path(__file__).parent / f"{name}.jsonl").read_text("utf-8").splitlines()]
 
 
 def labelled(name):

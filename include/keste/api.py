@@ -17,7 +17,7 @@ from keste.kazakh.language import LANGUAGES, Language
 from keste.types.article import Article, Refusal
 from keste.types.description import Described, Description
 from keste.types.table import Extraction, Place, Table
-from keste.workflows.ask import Found, ask_store, ask_tables, serving_reader
+from keste.workflows.ask import Found, ask_tables, serving_reader
 from keste.workflows.serving import serving_pipeline, store_if_any
 from keste.workflows.verify import verify_markdown
 
@@ -64,6 +64,7 @@ def answer(question: str, table: _Tables | None = None, *, reader: Literal["enco
         tables = _tables(table)
         return ask_tables(serving_reader(store_if_any(), reader), question, tables)
     from keste.store.facts import FactFilter
+    from keste.workflows.ask_store import ask_store
 
     if not (store := store_if_any()):
         raise InputError("nothing is stored yet: give a table")

@@ -9,7 +9,7 @@ from keste.cli.main import main
 from keste.evaluation.answers import score_answer
 from keste.training.written_questions import held_out_questions
 from keste.types.article import Article
-from keste.workflows.ask import ask_each, serving_reader
+from keste.workflows.ask import ask_each, caveat, serving_reader
 from keste.workflows.ingest import ingest
 from tests.builders import PUBLISHED, ROAD, SCHOOLS, table, tabulate_all
 from tests.language_models import mock_generator
@@ -22,6 +22,8 @@ from tests.language_models import mock_generator
         ("Сколько стоили школы в Костанайской области?", "1,5 млрд теңге"),
         ("Which region built the most schools?", "Ақтөбе облысы"),
         ("How much did all the schools cost in total?", "4,5 млрд теңге"),
+        ("Which region has the second most schools?", "Қостанай облысы"),
+        ("How many regions built more than 5 schools?", "2"),
         ("Сколько больниц построили в Таразе?", None),
     ],
 )
@@ -29,9 +31,29 @@ def test_a_question_in_any_of_the_languages(question, expected):
     assert keste.answer(question, SCHOOLS).answer.answer == expected
 
 
+def test_an_answer_says_which_rank_it_is():
+    assert (
+        caveat(keste.answer("Which region has the second most schools?", SCHOOLS))
+        == "The second largest of these cells:"
+    )
+
+
 def test_most_held_out_questions_are_answered():
     results = list(ask_each(serving_reader(None), held_out_questions()[:150]))
-    assert sum(score_answer(*result)["em"] for result in results) >= 0.55 * len(results)
+    assert sum(score_answer(*result)["em"] for result in results) >= 0.7 * len(results)
+
+
+@pytest.mark.parametrize(
+    ("question", "expected"),
+    [
+        ("Балабақша қаншаға түседі?", "450 млн теңге"),
+        ("When will the kindergarten be ready?", "2025 жыл"),
+        ("Сколько стоит больница?", None),
+    ],
+)
+def test_a_table_of_one_row(question, expected):
+    one = table("Нысан | Құны | Мерзімі | Орын саны", "Балабақша | 450 млн теңге | 2025 жыл | 280", title="Жаңа нысан")
+    assert keste.answer(question, one).answer.answer == expected
 
 
 def test_every_row_of_a_long_table_counts():
@@ -44,16 +66,15 @@ def test_the_store_is_asked_and_the_answer_shows_its_sentence(any_store, capsys)
     other = "Биыл Ақтөбе облысында мектеп салуға 700 млн теңге бөлінді."
     ingest(
         any_store,
-        [
-            Article(text, name, published=PUBLISHED)
-            for name, text in (("road", f"Таразда 300 компьютер берілді. {ROAD}"), ("school", other))
-        ],
+        [Article(text, name, published=PUBLISHED) for name, text in (("road", ROAD), ("school", other))],
     )
     tabulate_all(any_store)
     for choice in ([], ["--article", "road"]):
         assert main(["ask", "How much was allocated for road repairs in Atyrau?", *choice]) == 0
         first, *others = capsys.readouterr().out.splitlines()
         assert (first, ROAD in "".join(others)) == ("2,5 млрд теңге", True)
+    assert main(["ask", "Сколько пшеницы собрали фермеры Атырау?"]) == 0
+    assert capsys.readouterr().out == "No stored fact holds the answer.\n"
 
 
 def test_a_batch_keeps_the_place_of_a_bad_record(tmp_path, capsys):

@@ -30,7 +30,9 @@ def of_column(operation, header, *cells):
         ("difference", "Уақыты", ("09:30", "18:00"), ("8,5 сағат", 8.5)),
         ("difference", "Жыл", ("1991", "2024"), ("33 жыл", 33)),
         ("largest", "Құны", ("900 млн теңге", "1,1 млрд теңге"), ("жол 1", None)),
+        ("largest", "Салмағы", ("2 тонна", "2000 келі", "1 тонна"), ("жол 0; жол 1", None)),
         ("smallest", "Өсімі", ("1%", "-3%", "-3%"), ("жол 1; жол 2", None)),
+        ("largest", "Жел", ("10–18 м/с", "10–14 м/с"), ("жол 0", None)),
         ("sum", "Құны", ("5 млн теңге", "3 млн доллар"), (None, None)),
         ("sum", "Салмағы", ("5 lb", "700 g"), (None, None)),
         ("sum", "100 мың адамға шаққанда", ("50", "7"), ("57", 57)),
@@ -110,3 +112,8 @@ def test_a_total_is_known_by_its_name_and_its_sum(names, totals):
 def test_the_title_may_give_the_unit():
     sheet = Sheet(table("Ел | 2024 | Мәміле саны", "Қытай | 500 | 3", title="Экспорт, млн теңге"))
     assert [each.number for each in sheet.quantities.values()] == [500_000_000, 3]
+
+
+@pytest.mark.parametrize(("rank", "expected"), [(2, "Қостанай облысы"), (3, "Ақтөбе облысы"), (4, None)])
+def test_a_rank_counts_from_the_largest(rank, expected):
+    assert execute(Sheet(SCHOOLS), Program("largest", ((0, 2), (1, 2), (2, 2)), 0, rank)).answer == expected

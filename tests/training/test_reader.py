@@ -19,12 +19,12 @@ from keste.training.reader_pretraining import MaskedLoss, sql_questions, table_w
 from keste.training.written_questions import training_questions
 from tests.builders import SCHOOLS
 
-QUESTIONS, QUIET = training_questions()[:36], Watch(lambda _: None)
+QUESTIONS, QUIET = training_questions(36), Watch(lambda _: None)
 
 
 @pytest.fixture(scope="module")
 def config(tiny_encoder):
-    return ReaderConfig(tiny_encoder, "main", layers=2, frozen_layers=1, width=32)
+    return ReaderConfig(tiny_encoder, "main", layers=2, frozen_layers=1, heads=2, width=32)
 
 
 @pytest.fixture(scope="module")
@@ -35,7 +35,7 @@ def network(config):
 
 def scored(network):
     examples = list(reader._examples(network, QUESTIONS))
-    return list(zip(examples, network([each.view for each in examples]), strict=True))
+    return [(each, network([each.view])[0][0]) for each in examples]
 
 
 def test_a_reader_learns_its_questions_and_loads_again(config, tmp_path):
@@ -60,7 +60,7 @@ def test_each_synthetic_query_selects_its_cell():
 
 @pytest.mark.parametrize(("method", "is_changed"), [("sql", True), ("adapter_only", False)])
 def test_only_full_pre_training_changes_the_encoders_own_weights(config, network, tmp_path, method, is_changed):
-    once = Schedule(1e-3, 2)
+    once = Schedule(1e-3, 1)  # The first step of a warm-up changes nothing.
     reader.train_reader(QUESTIONS, tmp_path, reader.ReaderRecipe(config, once, once, (method,)), QUIET)
     trained, untouched = ReaderNetwork.load_adapted(tmp_path)[0].upper_layers(), network.upper_layers()
     assert any(not torch.equal(trained[name], untouched[name]) for name in trained) is is_changed

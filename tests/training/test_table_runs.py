@@ -44,7 +44,7 @@ def imported(tmp_path, name, records, *options):
 
 
 def test_questions_are_scored_by_language_and_type(store, tmp_path):
-    imported(tmp_path, "asked", [replace(each, program=None) for each in HELD_OUT[:48]])
+    imported(tmp_path, "asked", [replace(each, program=None) for each in HELD_OUT[:96]])
     first, second = evaluated(store, "asked"), evaluated(store, "asked", "again")
     assert first.summary.measures["f1"].mean >= first.summary.measures["em"].mean > 0.5
     assert {name: set(groups) for name, groups in first.groups.items()} == {

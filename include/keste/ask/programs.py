@@ -29,14 +29,18 @@ def execute(sheet: Sheet, program: Program) -> Answer:
     size = sum(sizes, Decimal()) if operation == "sum" else max(sizes) - min(sizes)
     like = _unit_for(size, figures)
     number = size * (like.number / like.size if like.size else 1)
-    text = "≈ " * any(not figure.is_exact for figure in figures) + quantity_text(size, like, sheet.language)
+    text = quantity_text(size, like, sheet.language)
+    text = text if all(figure.is_exact for figure in figures) else f"≈ {text}"
     return Answer(text, int(number) if number == int(number) else float(number), cells, operation)
 
 
 def _extreme(sheet: Sheet, program: Program, figures: dict[Place, Quantity]) -> Answer:
     """A tie names all that share it. The cells that name them come first."""
-    best = (max if program.operation == "largest" else min)(figure.size for figure in figures.values())
-    winners = [cell for cell, figure in figures.items() if figure.size == best]
+    ends = {cell: figure.ends for cell, figure in figures.items()}
+    ranked = sorted(ends.values(), reverse=program.operation == "largest")
+    if program.rank > len(ranked):
+        return Answer()
+    winners = [cell for cell in figures if ends[cell] == ranked[program.rank - 1]]
     if program.column == HEADER:
         naming, names = winners, [sheet.table.columns[column] for _, column in winners]
     else:
@@ -44,7 +48,7 @@ def _extreme(sheet: Sheet, program: Program, figures: dict[Place, Quantity]) -> 
         naming = [cell if is_filled(sheet[cell]) else own for cell, own in zip(naming, winners, strict=True)]
         names = [sheet[cell] for cell in naming]
     cells = tuple(dict.fromkeys([*naming, *winners, *figures]))
-    return Answer("; ".join(dict.fromkeys(names)), None, cells, program.operation)
+    return Answer("; ".join(dict.fromkeys(names)), None, cells, program.operation, rank=program.rank)
 
 
 def _unit_for(size: Decimal, figures: list[Quantity]) -> Quantity:

@@ -6,7 +6,7 @@ from functools import lru_cache
 from keste.kazakh.glossary import gloss_key, translations
 
 WORD = re.compile(r"\d+(?:[.,:]\d+)*|[^\W\d_]+|[%$€₸°<>≥≤]")
-MATCHES = 5  # the ways in which two words can match
+MATCHES = 7  # the ways in which two words can match
 
 _LATIN = str.maketrans(
     dict(zip("аәбвгғдеёжзийкқлмнңоөпрстуұүфхһцыіэюяqwyc", "aabvggdeejziikklmnnooprstuuufhhsiieuakuik", strict=True))
@@ -24,10 +24,20 @@ def skeleton(word: str) -> str:
 
 
 @lru_cache(maxsize=200_000)
+def asking_keys(word: str) -> tuple[frozenset[str], ...]:
+    """Of a word of a question. In the last way it also matches what it starts with, as a name with an ending does."""
+    *keys, own = match_keys(word)
+    spelt = skeleton(word)
+    starts = () if word[0].isdigit() else (spelt[:length] for length in range(max(3, len(spelt) - 8), len(spelt)))
+    return *keys, own.union(starts)
+
+
+@lru_cache(maxsize=200_000)
 def match_keys(word: str) -> tuple[frozenset[str], ...]:
     """One set for each way in which two words can match. They match in that way if their sets meet."""
     own = skeleton(word)
+    whole = frozenset([own])
     if own[:1].isdigit():
-        return (frozenset([own]),) * 3 + (frozenset(),) * 2
-    meanings = translations(word) | {gloss_key(word)}
-    return *(frozenset([own[:length]]) for length in (3, 4, 6)), meanings, frozenset(key[:4] for key in meanings)
+        return whole, whole, whole, frozenset(), frozenset(), whole, whole
+    starts, meanings = (frozenset([own[:length]]) for length in (3, 4, 6)), translations(word) | {gloss_key(word)}
+    return *starts, meanings, frozenset(key[:4] for key in meanings), whole, whole

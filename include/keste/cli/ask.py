@@ -41,16 +41,16 @@ def _single(options: argparse.Namespace) -> Iterator[str]:
     from keste.store.facts import FactFilter
     from keste.store.store import open_store
     from keste.workflows import ask as workflow
+    from keste.workflows.ask_store import ask_store
     from keste.workflows.serving import store_if_any
 
     check_question(options.question or "")
     tables, article = chosen_tables(options)
-    reader = workflow.serving_reader(store_if_any(), options.reader)
     if options.table or options.article:
-        found = workflow.ask_tables(reader, options.question, tables)
+        found = workflow.ask_tables(workflow.serving_reader(store_if_any(), options.reader), options.question, tables)
     else:
         with open_store() as store:
-            found = workflow.ask_store(store, reader, options.question, FactFilter())
+            found = ask_store(store, workflow.serving_reader(store, options.reader), options.question, FactFilter())
     if chosen_format(options) == "jsonl":
         yield to_json(vars(found.answer) | {"table": found.table, "sources": workflow.sources_of(found, article)})
     else:

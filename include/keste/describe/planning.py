@@ -44,7 +44,8 @@ def _short_lists(outline: Outline, cells: Sequence[Place]) -> Iterator[Point]:
     """The first few rows of a table with one column of names and one of figures."""
     if len(outline.naming_columns) == 1 == len({column for _, column in cells}) and not any(outline.sections):
         parts = [cell for cell in cells if cell[0] not in outline.sheet.totals][:_MOST_IN_A_ROW]
-        yield from [Point("value", tuple(parts), outline.naming_columns[0])] * (len(parts) > 1)
+        if len(parts) > 1:
+            yield Point("value", tuple(parts), outline.naming_columns[0])
 
 
 def _series(outline: Outline, cells: Sequence[Place], way: int, *, is_strict: bool = False) -> list[list[Place]]:
@@ -94,7 +95,7 @@ def _ranges(outline: Outline, cells: Sequence[Place]) -> Iterator[Point]:
     for series in sorted(_series(outline, cells, way), key=lambda series: -len(series)):
         low, *_, high = sorted(series, key=lambda cell: outline.figures[cell].size)
         is_whole = len(outline.rivals(low)) == len(series) and not unread[low[1]]
-        is_whole &= not any(outline.figures[cell].is_range or outline.figures[cell].unit == "rank" for cell in series)
+        is_whole &= not any(outline.figures[cell].high or outline.figures[cell].unit == "rank" for cell in series)
         if is_whole and len(series) > 2 and outline.figures[low].size < outline.figures[high].size:
             yield Point("range", (low, high), way)
 

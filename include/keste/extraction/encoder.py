@@ -6,6 +6,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 from torch.nn.utils.rnn import pad_sequence
+from tqdm import tqdm
 from transformers import PreTrainedModel
 
 Window = tuple[int, ...]
@@ -28,14 +29,15 @@ class WindowEncoder(nn.Module):
 
     def forward(self, windows: Sequence[Window]) -> list[Tensor]:
         states: dict[Window, Tensor] = {}
-        for batch in self._batched(set(windows)):
+        batches = list(self._batched(set(windows)))
+        for batch in tqdm(batches, "Reading", leave=False, delay=3, disable=None):  # Only at a terminal.
             hidden = functional.dropout1d(self._frozen(batch), _TOKENS_HIDDEN, self.training)
             hidden = self._run(hidden, batch, slice(self.frozen_layers, None))
             states |= {window: row[1 : len(window) + 1] for window, row in zip(batch, hidden, strict=True)}
         return [states[window] for window in windows]
 
     def remember(self, windows: set[Window]) -> None:
-        for batch in self._batched(windows):
+        for batch in self._batched(windows - set(self.memo or ())):
             self._frozen(batch)
 
     def _batched(self, windows: set[Window]) -> Iterator[list[Window]]:

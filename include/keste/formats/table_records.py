@@ -60,6 +60,8 @@ def _question(record: Record, table: Table) -> Question:
         is_inside = all(row in range(len(table.rows)) and column in columns for row, column in program.cells)
         if not is_inside or program.column not in (None, HEADER, *columns):
             raise InputError("its `program` names a cell that the table does not have")
+        if program.rank < 1:
+            raise InputError("the `rank` of its `program` is below 1")
     return question
 
 

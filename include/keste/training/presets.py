@@ -70,7 +70,7 @@ def linker_preset(name: PresetName, *, is_new: bool) -> Schedule:
 
 def reader_preset(name: PresetName) -> Schedule:
     """A batch is so many tables, each with its questions."""
-    return Schedule(1e-3, 3, epochs=1 if name == "smoke" else 4)
+    return Schedule(4e-4, 4, epochs=1 if name == "smoke" else 2)
 
 
 def describer_preset(name: PresetName) -> tuple[Schedule, Lora]:

@@ -36,7 +36,7 @@ class ReaderRecipe:
     """The head first learns alone on the unchanged encoder, which is cheap; then the adapter joins it."""
 
     config: ReaderConfig = field(default_factory=ReaderConfig)
-    head: Schedule = field(default_factory=lambda: Schedule(2e-3, 3, epochs=4, final_rate=1e-3))
+    head: Schedule = field(default_factory=lambda: Schedule(2e-3, 2, epochs=4, warm_up_steps=100, checkpoint_steps=500))
     adapter: Schedule = field(default_factory=lambda: reader_preset("default"))
     methods: tuple[str, ...] = ()
 

@@ -3,23 +3,27 @@
 from dataclasses import dataclass
 
 from keste.ask.search import find_program
+from keste.ask.selections import SELECTIONS, Selection, select
 from keste.extraction.tables.sheet import Sheet
 from keste.types.question import Program, Question
 
 
 @dataclass(frozen=True)
 class Label:
-    """It `is_whole` if its cells are all that one column has."""
+    """Each of the `selections` picks just the program's cells."""
 
     program: Program
-    is_whole: bool = False
+    selections: tuple[Selection, ...] = ()
 
 
 def label_of(question: Question, sheet: Sheet) -> Label | None:
     if not (program := question.program or find_program(question, sheet)):
         return None
     columns, figures = {column for _, column in program.cells}, sheet.quantities
+    if len(columns) != 1 or program.operation in ("cell", "difference"):
+        return Label(program)
     measures = {figures[cell].measure for cell in program.cells if cell in figures}
     cells = sheet if program.operation == "count" else [cell for cell in figures if figures[cell].measure in measures]
-    whole = {(row, column) for row, column in cells if column in columns and row not in sheet.totals}
-    return Label(program, len(columns) == 1 and whole == set(program.cells))
+    line = [cell for cell in cells if cell[1] in columns]
+    fitting = (each for each in SELECTIONS if set(select(sheet, line, each, question.question)) == set(program.cells))
+    return Label(program, tuple(fitting))

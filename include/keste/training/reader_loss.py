@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import torch
 from torch import Tensor, nn
@@ -10,12 +11,13 @@ from torch.func import functional_call
 from torch.nn import functional
 
 from keste.ask.reader.features import View
-from keste.ask.reader.head import Scores
 from keste.ask.reader.network import ReaderNetwork
+from keste.ask.reader.scores import Scores
 from keste.kazakh.language import LANGUAGES
 from keste.training.loop import Objective
 from keste.training.reader_labels import Label
-from keste.types.question import HEADER, OPERATIONS, Question
+from keste.training.reader_targets import Targets, answering_loss, targets_of
+from keste.types.question import Question
 
 _CONTRASTIVE, _ADVERSARIAL, _TEMPERATURE = 0.1, 0.1, 0.1
 
@@ -29,6 +31,10 @@ class Asked:
     labels: Sequence[Label]
     rival: "Asked | None" = None
 
+    @cached_property
+    def targets(self) -> Targets:
+        return targets_of(self.labels, self.view.table.sheet.table)
+
 
 class ReaderLoss(Objective):
     def __init__(self, network: ReaderNetwork, methods: Collection[str] = ()) -> None:
@@ -38,41 +44,18 @@ class ReaderLoss(Objective):
         self.discriminator = nn.Sequential(*layers) if "adversarial" in methods else None
 
     def loss(self, examples: Sequence[Asked]) -> Tensor:
-        rivals = [each.rival for each in examples if each.rival and self._is_contrastive]
-        scored = list(
-            zip([*examples, *rivals], self.network([each.view for each in [*examples, *rivals]]), strict=True)
-        )
-        losses = [
-            _answering(s, at, label) for each, s in scored[: len(examples)] for at, label in enumerate(each.labels)
-        ]
-        loss = torch.stack(losses).mean()
+        asked = [*examples, *(each.rival for each in examples if each.rival and self._is_contrastive)]
+        heads = zip(*self.network([each.view for each in asked]), strict=True)
+        return torch.stack([self._of_head(list(zip(asked, own, strict=True)), len(examples)) for own in heads]).mean()
+
+    def _of_head(self, scored: Sequence[tuple[Asked, Scores]], learned: int) -> Tensor:
+        """Those after the `learned` ones are rivals."""
+        loss = torch.cat([answering_loss(scores, each.targets) for each, scores in scored[:learned]]).mean()
         if self._is_contrastive:
             loss = loss + _CONTRASTIVE * contrastive_loss(scored)
         if self.discriminator:
             loss = loss + adversarial_loss(self.discriminator, scored)
         return loss
-
-
-def _answering(scores: Scores, at: int, label: Label) -> Tensor:
-    program, number = label.program, OPERATIONS.index(label.program.operation)
-    loss = -scores.operations[at].log_softmax(-1)[number]
-    if not program.cells:
-        return loss
-    logits, is_chosen = scores.cells[at, ..., number], torch.zeros_like(scores.cells[at, ..., 0], dtype=torch.bool)
-    is_chosen[tuple(zip(*program.cells, strict=True))] = True
-    if program.operation == "cell":
-        return loss + logits.flatten().logsumexp(0) - logits[is_chosen].logsumexp(0)
-    # Each set also teaches the other operations where to look, since there are few of each.
-    each = scores.cells[at, ..., 2:]
-    wrong = functional.binary_cross_entropy_with_logits(
-        each, is_chosen[..., None].expand_as(each).float(), reduction="none"
-    )
-    loss = loss + (wrong[..., number - 2] + 0.1 * wrong.mean(-1)).sum() / max(2, len(program.cells) / 2)
-    if program.operation != "difference":
-        loss = loss - functional.logsigmoid(scores.is_whole[at] * (1 if label.is_whole else -1)) / 2
-    if program.column is not None:
-        loss = loss - scores.naming[at].log_softmax(-1)[-1 if program.column == HEADER else program.column]
-    return loss
 
 
 def contrastive_loss(scored: Sequence[tuple[Asked, Scores]]) -> Tensor:

@@ -18,11 +18,12 @@ _MASKED, _WINDOW = 0.15, 96
 
 
 class MaskedLoss(Objective):
-    """A masked token is told from the others of its batch. All 250,000 would cost more than the encoder does."""
+    """A masked token is told from the others of its batch. The whole vocabulary would cost more than the encoder."""
 
     def __init__(self, network: ReaderNetwork) -> None:
         super().__init__()
-        self.encoder, self._mask = network.encoder, network.tokenizer.get_vocab()["<mask>"]
+        self.encoder = network.encoder
+        self._mask = next(filter(None, map(network.tokenizer.token_to_id, ("[MASK]", "<mask>"))))
         self.transform = nn.Sequential(nn.Linear(network.size, network.size), nn.GELU(), nn.LayerNorm(network.size))
 
     def loss(self, examples: Sequence[Window]) -> Tensor:

@@ -1,6 +1,8 @@
 """Keste's own model-written questions on Kazakh tables, each in three languages."""
 
 import json
+from collections.abc import Iterator
+from itertools import islice
 from pathlib import Path
 
 from keste.ask.programs import execute
@@ -13,26 +15,32 @@ _FOLDER = Path(__file__).parent / "questions"
 _TYPES = {"cell": "cell", "none": "unanswerable"}
 
 
-def training_questions() -> list[Question]:
-    return _read("training.jsonl")
+def training_questions(most: int | None = None) -> list[Question]:
+    """Their tables are in a random order, so the first of them are a fair sample."""
+    return list(islice(_read("training-*.jsonl"), most))
+
+
+def plain_questions() -> list[Question]:
+    """In the table's own words, which the others avoid, and also on tables of facts."""
+    return list(_read("plain.jsonl"))
 
 
 def held_out_questions() -> list[Question]:
-    return _read("held-out.jsonl")
+    return list(_read("held-out.jsonl"))
 
 
-def _read(name: str) -> list[Question]:
+def _read(pattern: str) -> Iterator[Question]:
     """A line is a table and its questions. The right answer is what a question's program gives."""
-    questions = []
-    for record in map(json.loads, (_FOLDER / name).read_text(encoding="utf-8").splitlines()):
+    lines = (line for path in sorted(_FOLDER.glob(pattern)) for line in path.read_text(encoding="utf-8").splitlines())
+    for record in map(json.loads, lines):
         sheet = Sheet(table_of(record["table"]))
         for number, asked in enumerate(record["questions"], 1):
-            program = Program(asked["operation"], tuple(map(tuple, asked["cells"])), asked.get("column"))
+            cells = tuple(map(tuple, asked["cells"]))
+            program = Program(asked["operation"], cells, asked.get("column"), asked.get("rank", 1))
             right, group = execute(sheet, program), f"{record['id']}-{number}"
             known = right.answer, right.number
             kind = _TYPES.get(program.operation, "reasoning")
-            questions += [
+            yield from [
                 Question(f"{group}-{lang}", asked[lang], sheet.table, *known, lang, kind, group, program)
                 for lang in LANGUAGES
             ]
-    return questions

@@ -12,11 +12,15 @@ HEADER = -1
 
 @dataclass(frozen=True)
 class Program:
-    """What to do with which cells. The largest or smallest is named by its row's cell in `column`, or its `HEADER`."""
+    """What to do with which cells.
+
+    The largest or smallest is named by its row's cell in `column`, or by its `HEADER`. At `rank` 2 it is the next one.
+    """
 
     operation: Operation
     cells: tuple[Place, ...] = ()
     column: int | None = None
+    rank: int = 1
 
 
 @dataclass(frozen=True)
@@ -28,6 +32,7 @@ class Answer:
     cells: tuple[Place, ...] = ()
     operation: Operation = "none"
     confidence: float | None = field(default=None, compare=False)
+    rank: int = 1
 
 
 @dataclass(frozen=True)

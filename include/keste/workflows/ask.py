@@ -1,4 +1,4 @@
-"""Ask a question of some tables, of a stored article, or of the whole store."""
+"""Ask a question of some tables, and show what the answer rests on."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -20,11 +20,11 @@ from keste.types.table import Table
 from keste.workflows.serving import serving_backend, serving_folder
 
 if TYPE_CHECKING:
-    from keste.store.facts import FactFilter, StoredFact
+    from keste.store.facts import StoredFact
     from keste.store.store import Store
 
 READERS = ("encoder", "decoder")
-FACTS_READ = 20
+_RANKS = {2: "second ", 3: "third "}
 _LOADING = Lock()
 
 
@@ -81,18 +81,6 @@ def ask_each(reader: Reader, items: Iterable[Question | Refusal]) -> Iterator[tu
         yield from ((each, next(answers)) if isinstance(each, Question) else each for each in batch)
 
 
-def ask_store(store: "Store", reader: Reader, question: str, wanted: "FactFilter") -> Found:
-    """Of the facts that have the most of its words."""
-    from keste.ask.finding import question_terms
-    from keste.extraction.tables.static import records_table
-    from keste.store.ranking import best_facts
-
-    check_question(question)
-    with store.database.reading() as connection:
-        facts = best_facts(connection, question_terms(question), wanted, FACTS_READ)
-    return replace(ask_tables(reader, question, [records_table([fact.record for fact in facts])]), facts=facts)
-
-
 def sources_of(found: Found, article: Article | None = None) -> list[CellSource]:
     table, document = found.table, Document(article) if article else None
     sources = []
@@ -114,5 +102,5 @@ def caveat(found: Found) -> str | None:
     """What a reader must know of a computed answer."""
     if found.answer.operation in ("none", "cell"):
         return None
-    among = f", among the {len(found.facts)} stored facts that match the question best" * bool(found.facts)
-    return f"The {found.answer.operation} of these cells{among}:"
+    among = f", among the {len(found.facts)} stored facts that match the question best" if found.facts else ""
+    return f"The {_RANKS.get(found.answer.rank, '')}{found.answer.operation} of these cells{among}:"

@@ -19,7 +19,8 @@ from keste.store.articles import load_articles, stored_sources
 from keste.store.facts import FactFilter, StoredFact, facts_at, find_matches
 from keste.store.reviews import reviews_of
 from keste.types.fact import SECTORS, STATUSES, UNITS, read_confidence
-from keste.workflows.ask import ask_store, ask_tables, serving_reader, sources_of
+from keste.workflows.ask import ask_tables, serving_reader, sources_of
+from keste.workflows.ask_store import ask_store
 from keste.workflows.export import EXPORTERS, stored_facts, with_tables
 from keste_ui import charts
 from keste_ui.rendering import PRIVATE, attachment, page

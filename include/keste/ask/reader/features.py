@@ -14,8 +14,8 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from keste.ask.words import MATCHES, WORD, match_keys
-from keste.extraction.tables.quantities import column_alone, read_quantity
+from keste.ask.selections import named_amount
+from keste.ask.words import MATCHES, WORD, asking_keys, match_keys
 from keste.extraction.tables.sheet import Sheet
 from keste.kazakh.cleaning import clean
 from keste.kazakh.glossary import gloss_key, translations
@@ -23,9 +23,9 @@ from keste.kazakh.lists import CURRENCIES
 
 MOST_WORDS = 96  # of one text: enough of a cell to find it by
 CELL_FEATURES, COMPARISONS = 21, 3
+_IS_FILLED = 6  # its place among a cell's features
 SPELLINGS, _KEYS = 2**14, 12
 _NOT_A_YEAR = re.compile(r"(?!(?:19|20)\d\d$|\d+:\d\d$)\d.*")
-_AMOUNT = re.compile(r"\d+(?:[ .,]\d+)*(?: ?[^\W\d]+)?")
 
 Tokenize = Callable[[str], tuple[int, ...]]
 
@@ -50,6 +50,10 @@ class TableView:
     grid: Tensor
     features: Tensor
     rarity: Tensor
+
+    @property
+    def is_filled(self) -> Tensor:
+        return self.features[..., _IS_FILLED] > 0
 
 
 @dataclass(frozen=True)
@@ -83,7 +87,7 @@ def view_questions(table: TableView, questions: Sequence[str], tokenize: Tokeniz
                 places[way, key].append(at)
     matches = np.zeros((len(texts.words), len(table.texts.words), MATCHES), dtype=bool)
     for at, word in enumerate(texts.words):
-        for way, keys in enumerate(match_keys(word)):
+        for way, keys in enumerate(asking_keys(word)):
             matches[at, [place for key in keys for place in places.get((way, key), ())], way] = True
     comparisons = torch.stack([_comparisons(table, question) for question in questions])
     return View(table, texts, torch.from_numpy(matches), comparisons)
@@ -122,7 +126,12 @@ def _cell_features(sheet: Sheet) -> Tensor:
     ends = {key: (min(sizes), max(sizes), len(sizes)) for key, sizes in alike.items()}
     for row, column in sheet:
         text = sheet[row, column]
-        features[row + 1, column, 6:10] = 1, row in sheet.totals, 1 / repeats[column, text], any(map(str.isdigit, text))
+        features[row + 1, column, _IS_FILLED:10] = (
+            1,
+            row in sheet.totals,
+            1 / repeats[column, text],
+            any(map(str.isdigit, text)),
+        )
         if quantity := sheet.quantities.get((row, column)):
             least, most, count = ends[column, quantity.measure]
             sorts = (CURRENCIES, ["%"], ["count"], ["clock"], ["calendar year"], ["times"])
@@ -132,10 +141,9 @@ def _cell_features(sheet: Sheet) -> Tensor:
 
 
 def _comparisons(table: TableView, question: str) -> Tensor:
-    """Whether each cell is below, at or above the last amount that the question names."""
+    """Whether each cell is below, at or above the amount that the question names."""
     found = np.zeros((*table.grid.shape, COMPARISONS), dtype=np.float32)
-    amounts = _AMOUNT.findall(question)
-    if amounts and (named := read_quantity(amounts[-1], column_alone("en" if question.isascii() else "ru"))):
+    if (amount := named_amount(question)) is not None:
         for (row, column), quantity in table.sheet.quantities.items():
-            found[row + 1, column, (quantity.number >= named.number) + (quantity.number > named.number)] = 1
+            found[row + 1, column, (quantity.number >= amount) + (quantity.number > amount)] = 1
     return torch.from_numpy(found)

@@ -1,128 +1,91 @@
 """From the words of questions and of a table to the scores of operations and cells."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
-
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
-from torch.nn.utils.rnn import pad_sequence
 
-from keste.ask.reader.features import CELL_FEATURES, COMPARISONS, SPELLINGS, Texts, View
-from keste.ask.words import MATCHES
+from keste.ask.reader.evidence import EVIDENCE, ROLES, Evidence
+from keste.ask.reader.features import CELL_FEATURES, COMPARISONS, SPELLINGS, View
+from keste.ask.reader.layers import SLOW, ChannelDropout, Paced, maxima, means, sums
+from keste.ask.reader.matching import KINDS, Matcher
+from keste.ask.reader.scores import MOST_RANK, Scores
+from keste.ask.selections import SELECTIONS
 from keste.types.question import OPERATIONS
 
-_KINDS = 2  # of match between two words
-_ROLES = 6  # that a word of a question can have
-_SCOPES = 9
-_MEANING = 32
-_DROPOUT = 0.15
+_MEANING = 64
 _SPELLING_SCALE = 10  # Each bucket is seldom seen, and must learn faster than the rest.
-_NEVER = -1e4
-
-
-@dataclass(frozen=True)
-class Scores:
-    """Logits, by question. `cells` is by row, column and operation. `naming` is by column, and then the header."""
-
-    operations: Tensor
-    is_whole: Tensor
-    cells: Tensor
-    naming: Tensor
-    states: Tensor
-    questions: Tensor
+_DECISIONS = len(OPERATIONS), 1 + len(SELECTIONS), MOST_RANK
+_NEVER = -30.0
 
 
 class Head(nn.Module):
     def __init__(self, size: int, width: int) -> None:
         super().__init__()
-        self.norm, self.dropout = nn.LayerNorm(size, elementwise_affine=False), nn.Dropout(_DROPOUT)
-        self.centre, self.spread = nn.Buffer(torch.zeros(size)), nn.Buffer(torch.ones(size))
-        self.emphasis = nn.Parameter(torch.ones(size))
+        self.dropout, self.unspelt, spelt = ChannelDropout(0.15), nn.Dropout1d(0.3), size + _MEANING
         self.spelling = nn.EmbeddingBag(SPELLINGS, _MEANING, mode="sum", padding_idx=0)
         nn.init.normal_(self.spelling.weight, std=0.01)
-        size += _MEANING
-        self.match = nn.Sequential(nn.Linear(MATCHES + 3, 12), nn.GELU(), nn.Linear(12, _KINDS), nn.Sigmoid())
-        self.roles, self.weight = nn.Linear(size, _ROLES + 1), nn.Linear(size + 1, 1)
-        self.intent = nn.Sequential(nn.Linear(2 * size, width), nn.GELU(), nn.Dropout(_DROPOUT))
-        self.wanted, self.meaning = nn.Linear(width, 2 * _MEANING), nn.Linear(size, _MEANING)
-        inputs = _SCOPES * _ROLES * _KINDS + 2 * _KINDS + 2 + 2 * _MEANING + CELL_FEATURES + COMPARISONS
+        self.matcher, self.evidence = Matcher(size, spelt), Evidence()
+        self.roles, self.weight = Paced(spelt, ROLES + 1, SLOW), Paced(spelt + 1, 2, SLOW)
+        self.intent = nn.Sequential(Paced(2 * spelt, width, SLOW), nn.GELU(), nn.Dropout(0.15))
+        self.wanted, self.meaning = nn.Linear(width, 3 * _MEANING), Paced(spelt, _MEANING, SLOW)
+        inputs = EVIDENCE + 4 * (2 * KINDS + 1) + 3 * _MEANING + CELL_FEATURES + COMPARISONS
         self.cell, self.asked = nn.Linear(inputs, width), nn.Linear(width, width)
         self.mixers = nn.ModuleList(_Mixer(width) for _ in range(2))
-        self.chosen = nn.Sequential(nn.LayerNorm(width), nn.Linear(width, len(OPERATIONS) + 2))
-        self.operation = nn.Sequential(nn.Linear(3 * width, width), nn.GELU(), nn.Linear(width, len(OPERATIONS) + 1))
+        self.chosen = nn.Sequential(nn.LayerNorm(width), nn.Linear(width, 6))
+        self.decided = nn.Sequential(nn.Linear(3 * width, width), nn.GELU(), nn.Linear(width, sum(_DECISIONS)))
 
-    def forward(self, view: View, table_tokens: Tensor, question_tokens: Tensor) -> Scores:
-        table, device = view.table, table_tokens.device
-        grid, owners = table.grid.to(device), table.texts.owners.to(device)
-        words, asked = self._words(table.texts, table_tokens), self._words(view.questions, question_tokens)
-        likenesses = self._matches(view, asked, words)
-        words, asked = self._spelt(table.texts, words), self._spelt(view.questions, asked)
-        lengths = view.questions.owners.bincount().tolist()
+    def forward(self, view: View, asked_vectors: Tensor, table_vectors: Tensor) -> Scores:
+        table, device = view.table, table_vectors.device
+        grid, features, is_filled = (each.to(device) for each in (table.grid, table.features, table.is_filled))
+        askers, owners = view.questions.owners.to(device), table.texts.owners.to(device)
+        asked, words = self._spelt(view, asked_vectors, table_vectors)
+        matches = self.matcher((asked_vectors, table_vectors), (asked, words), view.matches)
 
-        def by_question(values: Tensor, padding: float = 0.0) -> Tensor:
-            return pad_sequence(list(values.split(lengths)), batch_first=True, padding_value=padding)
+        roles, attention = self.roles(asked).split([ROLES, 1], -1)
+        questions = means(asked, torch.ones_like(attention), askers)
+        intent = self.intent(torch.cat([questions, means(asked, attention.clamp(-10, 10).exp(), askers)], -1))
 
-        roles = self.roles(self.dropout(asked))
-        padded, attention = by_question(asked), by_question(roles[:, -1:], _NEVER).softmax(1)
-        mean = padded.sum(1) / padded.new_tensor(lengths)[:, None]
-        intent = self.intent(self.dropout(torch.cat([mean, (attention * padded).sum(1)], -1)))
-
-        matches = by_question(likenesses)
-        weights = self.weight(torch.cat([self.dropout(words), 4 * table.rarity.to(device)[:, None]], -1)).sigmoid()
-        mentioned = _sums(matches.amax(1) * weights, owners, 1) / (_sums(weights, owners, 0) + 1e-6)
-        in_text = matches.new_zeros(*matches.shape[:2], len(table.texts.windows), _KINDS)
-        in_text = in_text.scatter_reduce(2, owners[:, None].expand_as(matches), matches, "amax")
-        covered = torch.einsum("qlr,qlyxk->qyxrk", by_question(roles[:, :-1].sigmoid()), _scopes(in_text, grid))
-
-        texts = _sums(words * weights, owners, 0) / (_sums(weights, owners, 0) + 1e-6)
-        likeness = 3 * (functional.normalize(mean, dim=-1) @ functional.normalize(texts, dim=-1).T)[..., None]
-        meanings, wanted = self.meaning(self.dropout(texts))[grid], self.wanted(intent)[:, None, None]
-        own = torch.cat([mentioned, likeness], -1)[:, grid]
+        weights, needs = (
+            self.weight(torch.cat([words, 4 * table.rarity.to(device)[:, None]], -1)).sigmoid().chunk(2, -1)
+        )
+        texts, named = means(words, weights, owners), maxima(matches, askers)
+        mentions = [
+            means(named, weights, owners, 1),
+            torch.tanh(sums((1 - named) * needs, owners, 1) / 2),  # A word left unnamed tells look-alike rows apart.
+            3 * (functional.normalize(questions, dim=-1) @ functional.normalize(texts, dim=-1).T)[..., None],
+        ]
+        meanings = self.meaning(texts)[grid]
+        around = torch.cat(torch.broadcast_tensors(meanings, meanings[:1], meanings[:, :1]), -1)
         inputs = [
-            covered.flatten(-2) / 2,
-            own,
-            own[:, :1].expand_as(own),
-            self.dropout(wanted * torch.cat([meanings, meanings[:1].expand_as(meanings)], -1)),
-            table.features.to(device).expand(len(lengths), -1, -1, -1),
+            self.evidence(maxima(matches, owners, 1), roles.tanh(), askers, grid, is_filled[..., None]) / 2,
+            _beside_others(torch.cat(mentions, -1)[:, grid]),
+            self.dropout(self.wanted(intent))[:, None, None] * around,
+            features.expand(len(intent), -1, -1, -1),
             view.comparisons.to(device),
         ]
-        return self._scores(
-            self.cell(torch.cat(inputs, -1)) + self.asked(intent)[:, None, None], intent, mean[:, :-_MEANING]
-        )
+        states = self.cell(torch.cat(inputs, -1)) + self.asked(intent)[:, None, None]
+        return self._scores(states, intent, is_filled[1:], questions[:, :-_MEANING])
 
-    def _words(self, texts: Texts, tokens: Tensor) -> Tensor:
-        words: Tensor = self.norm(_sums(tokens.float(), texts.pieces.to(tokens.device), 0))
-        return (words - self.centre) / self.spread
+    def _spelt(self, view: View, *vectors: Tensor) -> list[Tensor]:
+        buckets = torch.cat([view.questions.spellings, view.table.texts.spellings]).to(vectors[0].device)
+        spelt = torch.cat([torch.cat(vectors), self.unspelt(_SPELLING_SCALE * self.spelling(buckets))], -1)
+        return [self.dropout(each) for each in spelt.tensor_split([len(vectors[0])])]
 
-    def standardise(self, texts: Sequence[Texts], tokens: Sequence[Tensor]) -> None:
-        """On typical words, once. A few large channels would otherwise decide how alike any two words are."""
-        words = torch.cat(list(map(self._words, texts, tokens)))
-        self.centre.copy_(words.mean(0))
-        self.spread.copy_(words.std(0) + 1e-3)
-
-    def _spelt(self, texts: Texts, words: Tensor) -> Tensor:
-        spelt = _SPELLING_SCALE * self.spelling(texts.spellings.to(words.device))
-        return torch.cat([words, functional.dropout1d(spelt, _DROPOUT, self.training)], -1)
-
-    def _matches(self, view: View, asked: Tensor, words: Tensor) -> Tensor:
-        """By word of a question and word of the table."""
-        one, other = (functional.normalize(each * self.emphasis, dim=-1) for each in (asked, words))
-        cosines = 4 * one @ other.T
-        relative = cosines - cosines.amax(1, keepdim=True), cosines - cosines.mean(1, keepdim=True)
-        found: Tensor = self.match(
-            torch.cat([torch.stack([cosines - 2, *relative], -1), 3.0 * view.matches.to(one)], -1)
-        )
-        return found
-
-    def _scores(self, states: Tensor, intent: Tensor, questions: Tensor) -> Scores:
+    def _scores(self, states: Tensor, intent: Tensor, is_filled: Tensor, questions: Tensor) -> Scores:
         for mixer in self.mixers:
             states = states + mixer(states)
         logits, body = self.chosen(states), states[:, 1:].flatten(1, 2)
-        likeliest = logits[:, 1:, :, OPERATIONS.index("cell")].flatten(1).softmax(-1)[..., None]
-        decided = self.operation(torch.cat([intent, body.amax(1), (likeliest * body).sum(1)], -1))
-        naming = torch.cat([logits[..., -2].mean(1), logits[:, 0, :, -1].amax(1, keepdim=True)], -1)
-        return Scores(decided[:, :-1], decided[:, -1], logits[:, 1:, :, :-2], naming, states[:, 1:], questions)
+        lookups, *lines, members = logits[:, 1:, :, :4].masked_fill(~is_filled[..., None], _NEVER).unbind(-1)
+        likeliest = (lookups.flatten(1).softmax(-1)[..., None] * body).sum(1)
+        operations, selections, ranks = self.decided(torch.cat([intent, body.amax(1), likeliest], -1)).split(
+            _DECISIONS, -1
+        )
+        # What names the largest is what a lookup would ask for.
+        columns = (logits[:, 1:, :, 0] + logits[:, 1:, :, 4]).mean(1)
+        naming = torch.cat([columns, logits[:, 0, :, 5].amax(1, keepdim=True)], -1)
+        return Scores(
+            operations, selections, ranks, naming, lookups, torch.stack(lines, -1), members, states[:, 1:], questions
+        )
 
 
 class _Mixer(nn.Module):
@@ -132,7 +95,7 @@ class _Mixer(nn.Module):
         super().__init__()
         self.norm, self.own, self.beside = nn.LayerNorm(width), nn.Linear(width, width), nn.Linear(width, width // 2)
         self.row, self.column = nn.Linear(2 * width, width), nn.Linear(3 * width, width)
-        self.out = nn.Sequential(nn.GELU(), nn.Dropout(_DROPOUT), nn.Linear(width + width // 2, width))
+        self.out = nn.Sequential(nn.GELU(), ChannelDropout(0.1), nn.Linear(width + width // 2, width))
 
     def forward(self, states: Tensor) -> Tensor:
         cells = self.norm(states)
@@ -146,26 +109,8 @@ class _Mixer(nn.Module):
         return mixed
 
 
-def _scopes(in_text: Tensor, grid: Tensor) -> Tensor:
-    """How well each word of a question is matched by a cell, by its row, by its header, and by all of these."""
-    cells, title = in_text[:, :, grid], in_text[:, :, :1, None]
-    rows, headers = cells.amax(3, keepdim=True), cells[:, :, :1]
-    best_row, best_header = rows[:, :, 1:].amax(2, keepdim=True), headers.amax(3, keepdim=True)
-    together = torch.maximum(torch.maximum(rows, headers), title)
-    scopes = (
-        cells,
-        rows,
-        headers,
-        rows - best_row,
-        headers - best_header,
-        rows - rows[:, :, 1:].mean(2, keepdim=True),
-        headers - headers.mean(3, keepdim=True),
-        torch.maximum(torch.maximum(best_row, best_header), title) - together,
-        1 - together,
-    )
-    return torch.cat(torch.broadcast_tensors(*scopes), -1)
-
-
-def _sums(values: Tensor, owners: Tensor, dimension: int) -> Tensor:
-    shape = [*values.shape[:dimension], int(owners[-1]) + 1, *values.shape[dimension + 1 :]]
-    return values.new_zeros(shape).index_add(dimension, owners, values)
+def _beside_others(cells: Tensor) -> Tensor:
+    """How far each cell and its header are named, and how far that header and its row are behind the best."""
+    headers, rows = cells[:, :1], cells.amax(2, keepdim=True)
+    behind = headers - headers.amax(2, keepdim=True), rows - rows[:, 1:].amax(1, keepdim=True)
+    return torch.cat(torch.broadcast_tensors(cells, headers, *behind), -1)

@@ -1,44 +1,76 @@
-"""The reader's encoder and head together."""
+"""The reader's encoder and heads together."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 
 import torch
+from torch import Tensor, nn
+from torch.nn import functional
 
 from keste.ask.reader.config import ReaderConfig
 from keste.ask.reader.features import Texts, View, view_questions, view_table
-from keste.ask.reader.head import Head, Scores
+from keste.ask.reader.head import Head
+from keste.ask.reader.layers import sums
+from keste.ask.reader.scores import Scores, mean_of
 from keste.extraction.adapted import AdaptedNetwork
 from keste.extraction.tables.sheet import Sheet
 
 
+class _Heads(nn.Module):
+    """Each learns alone from the same words, and so makes mistakes of its own, which the others outvote."""
+
+    def __init__(self, size: int, config: ReaderConfig) -> None:
+        super().__init__()
+        self.centre, self.spread = nn.Buffer(torch.zeros(size)), nn.Buffer(torch.ones(size))
+        self.members = nn.ModuleList(Head(size, config.width) for _ in range(config.heads))
+
+    def forward(self, view: View, *words: Tensor) -> list[Scores]:
+        standard = [(each - self.centre) / self.spread for each in words]
+        return [head(view, *standard) for head in self.members]
+
+
 class ReaderNetwork(AdaptedNetwork[ReaderConfig]):
     CONFIG = "reader.json", ReaderConfig
-    head: Head
+    head: _Heads
 
     def __init__(self, config: ReaderConfig) -> None:
         super().__init__(config)
-        self.head = Head(self.size, config.width)
+        self.head = _Heads(self.size, config)
         self.tokenize = lru_cache(maxsize=100_000)(self._tokenize)
 
     def view(self, sheet: Sheet, questions: Sequence[str]) -> View:
         return view_questions(view_table(sheet, self.tokenize), questions, self.tokenize)
 
-    def forward(self, views: Sequence[View]) -> list[Scores]:
-        tokens = iter(self._encoded(_texts_of(views)))
-        return [self.head(view, next(tokens), next(tokens)) for view in views]
+    def forward(self, views: Sequence[View]) -> list[list[Scores]]:
+        """By view and head."""
+        words = iter(self._words(_texts_of(views)))
+        return [self.head(view, next(words), next(words)) for view in views]
+
+    def predict(self, sheet: Sheet, batches: Iterable[Sequence[str]]) -> Iterator[Scores]:
+        """The heads' mean, for each batch of questions. The table is encoded once."""
+        table = view_table(sheet, self.tokenize)
+        words = self._words([table.texts])
+        for view in (view_questions(table, batch, self.tokenize) for batch in batches):
+            yield mean_of(self.head(view, *self._words([view.questions]), *words))
 
     @torch.no_grad()
     def standardise(self, views: Sequence[View]) -> None:
-        self.head.standardise(_texts_of(views), self.eval()._encoded(_texts_of(views)))
+        """On typical words, once. A few large channels would otherwise decide how alike any two words are."""
+        words = torch.cat(self.eval()._words(_texts_of(views)))
+        self.head.centre.copy_(words.mean(0))
+        self.head.spread.copy_(words.std(0) + 1e-3)
 
-    def _encoded(self, texts: Sequence[Texts]) -> list[torch.Tensor]:
+    def _words(self, texts: Sequence[Texts]) -> list[Tensor]:
         states = iter(self.encoder([window for each in texts for window in each.windows]))
-        return [torch.cat([next(states) for _ in each.windows]) for each in texts]
+        return [_pooled(each, torch.cat([next(states) for _ in each.windows])) for each in texts]
 
     def _tokenize(self, word: str) -> tuple[int, ...]:
         return tuple(self.tokenizer.encode(word, add_special_tokens=False).ids) or self._tokenize("-")
 
 
 def _texts_of(views: Sequence[View]) -> list[Texts]:
-    return [each for view in views for each in (view.table.texts, view.questions)]
+    return [each for view in views for each in (view.questions, view.table.texts)]
+
+
+def _pooled(texts: Texts, tokens: Tensor) -> Tensor:
+    return functional.layer_norm(sums(tokens.float(), texts.pieces.to(tokens.device)), tokens.shape[-1:])

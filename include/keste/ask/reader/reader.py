@@ -22,22 +22,21 @@ class EncoderReader:
         self._network = ReaderNetwork.load(folder).to(best_device())
         self._network.quantise()
 
+    @torch.inference_mode()
     def answer(self, asked: Sequence[tuple[str, Sheet]]) -> list[Answer]:
-        return read(self._network, asked)
+        """The questions on one table share its encoding."""
+        questions: dict[Sheet, list[str]] = {}
+        for question, sheet in asked:
+            questions.setdefault(sheet, []).append(question)
+        answers = {sheet: iter(self._answers(sheet, own)) for sheet, own in questions.items()}
+        return [next(answers[sheet]) for _, sheet in asked]
 
-
-@torch.inference_mode()
-def read(network: ReaderNetwork, asked: Sequence[tuple[str, Sheet]]) -> list[Answer]:
-    """The questions on one table share its encoding."""
-    places: dict[Sheet, list[int]] = {}
-    for at, (_, sheet) in enumerate(asked):
-        places.setdefault(sheet, []).append(at)
-    answers = [Answer()] * len(asked)
-    for sheet, own in places.items():
-        cells = len(sheet.table.rows) * len(sheet.table.columns)
-        for batch in batched(own, max(1, _CELLS_AT_ONCE // cells)) if cells else ():
-            (scores,) = network([network.view(sheet, [asked[at][0] for at in batch])])
-            for number, at in enumerate(batch):
-                program, chance = best_program(sheet, scores, number)
-                answers[at] = replace(execute(sheet, program), confidence=chance)
-    return answers
+    def _answers(self, sheet: Sheet, questions: Sequence[str]) -> list[Answer]:
+        if not (cells := len(sheet.table.rows) * len(sheet.table.columns)):
+            return [Answer()] * len(questions)
+        answers, batches = [], list(batched(questions, max(1, _CELLS_AT_ONCE // cells)))
+        for batch, scores in zip(batches, self._network.predict(sheet, batches), strict=True):
+            for at, question in enumerate(batch):
+                program, chance = best_program(question, sheet, scores, at)
+                answers.append(replace(execute(sheet, program), confidence=chance))
+        return answers

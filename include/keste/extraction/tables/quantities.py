@@ -45,7 +45,7 @@ class Quantity:
     unit_word: str = ""
     scale: int = 1
     is_exact: bool = True
-    is_range: bool = False
+    high: Decimal | None = None  # the upper end of a range
 
     @property
     def measure(self) -> str:
@@ -53,11 +53,19 @@ class Quantity:
 
     @property
     def size(self) -> Decimal:
-        return self.number * Decimal(_CONVERTED[self.unit][1]) if self.unit in _CONVERTED else self.number
+        return self._in_measure(self.number)
+
+    @property
+    def ends(self) -> tuple[Decimal, Decimal]:
+        """To sort by: `15–25` is above `15–20`."""
+        return self.size, self._in_measure(self.number if self.high is None else self.high)
 
     @property
     def is_time(self) -> bool:
         return self.unit in ("clock", "date", "calendar year")
+
+    def _in_measure(self, number: Decimal) -> Decimal:
+        return number * Decimal(_CONVERTED[self.unit][1]) if self.unit in _CONVERTED else number
 
 
 @dataclass(frozen=True)
@@ -72,7 +80,7 @@ class Column:
 
 def column_alone(language: Language) -> Column:
     """For a figure that stands in no table."""
-    return Column(language, grouping="," * (language == "en"))
+    return Column(language, grouping="," if language == "en" else "")
 
 
 def column_under(header: str, language: Language, grouping: str, title_unit: Quantity | None = None) -> Column:
@@ -177,7 +185,7 @@ def _figure(written: str, language: Language) -> Quantity | None:
     other = _OTHER_UNIT.search(text) if figure.unit == "count" else None
     unit = _unit_of("other", other[0]) if other else _unit_of(figure.unit, figure.unit_word)
     is_exact = not (figure.bound or figure.high or opening[:1].isalpha())
-    return Quantity(figure.number, unit, figure.unit_word, figure.scale, is_exact, figure.high is not None)
+    return Quantity(figure.number, unit, figure.unit_word, figure.scale, is_exact, figure.high)
 
 
 def _unit_of(unit: str, word: str) -> str:
