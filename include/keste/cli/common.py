@@ -113,17 +113,19 @@ class Tally:
 def day(text: str) -> date:
     from keste.kazakh.dates import read_date
 
-    try:
-        return read_date(text)
-    except ValueError as error:
-        raise argparse.ArgumentTypeError(str(error)) from None
+    return _read_argument(read_date, text)
 
 
 def share(text: str) -> float:
     from keste.types.fact import read_confidence
 
+    return _read_argument(read_confidence, text)
+
+
+def _read_argument(read: Callable[[str], _Item], text: str) -> _Item:
+    """argparse would hide the message of a ValueError."""
     try:
-        return read_confidence(text)
+        return read(text)
     except ValueError as error:
         raise argparse.ArgumentTypeError(str(error)) from None
 

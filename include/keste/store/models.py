@@ -74,6 +74,16 @@ def find_models(connection: Connection, **equal: str) -> list[Model]:
     return [Model(**row) for row in connection.execute(query).mappings()]
 
 
+def learned_by_lineage(connection: Connection, model_id: str | None) -> dict[str, str]:
+    """For a model and each that it went on from, the object with what it was trained on."""
+    learned = {}
+    while model_id and (found := find_models(connection, id=model_id)):
+        if found[0].learned:
+            learned[model_id] = found[0].learned
+        model_id = found[0].parent
+    return learned
+
+
 def history_of(connection: Connection, slot: str) -> list[Promotion]:
     query = select(promotions).filter_by(slot=slot).order_by(promotions.c.number)
     return [Promotion(*row) for row in connection.execute(query)]

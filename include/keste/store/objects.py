@@ -56,6 +56,13 @@ class ObjectStore(ABC):
                 self._delete(listed.key)
         return is_unchanged
 
+    def replace_all(self, folder: str, data: bytes | None, suffix: str) -> str | None:
+        """Make it the folder's one object. With no data the folder is left empty."""
+        key = None if data is None else self.put(folder, data, suffix)
+        for other in set(self.keys_in(folder)) - {key}:
+            self.delete(other)
+        return key
+
     def keys_in(self, folder: str) -> list[str]:
         return [each.key for each in self.listing(folder)]
 

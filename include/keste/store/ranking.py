@@ -31,5 +31,6 @@ def best_facts(
         query.where(fact_terms.c.article_key.in_({m.article_key for m in candidates}))
     ):
         for terms, own in zip(words, holders, strict=True):
-            own.update([Match(*place)] * (term in terms))
+            if term in terms:
+                own.add(Match(*place))
     return facts_at(connection, ranked(candidates)[:most])

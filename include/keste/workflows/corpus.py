@@ -20,11 +20,9 @@ def write_corpus(store: Store, source: str | None = None) -> None:
     for file in files:
         with store.database.reading() as connection:
             rows = [row | {"text": clean(row["text"]).text} for row in rows_of(connection, file)]
-        folder, key = f"corpus/source={file.source}/date={file.day}", None
+        data = io.BytesIO()
         if rows:
-            parquet.write_table(pyarrow.Table.from_pylist(rows, schema), data := io.BytesIO(), compression="zstd")
-            key = store.objects.put(folder, data.getvalue(), ".parquet")
-        for other in set(store.objects.keys_in(folder)) - {key}:
-            store.objects.delete(other)
+            parquet.write_table(pyarrow.Table.from_pylist(rows, schema), data, compression="zstd")
+        store.objects.replace_all(f"corpus/source={file.source}/date={file.day}", data.getvalue() or None, ".parquet")
         with store.database.writing() as connection:
             mark_written(connection, file)

@@ -41,10 +41,7 @@ def write_digests(store: Store) -> list[str]:
 def write_digest(store: Store, day: date) -> str | None:
     """It replaces the day's earlier one."""
     digest = digest_of(store, day)
-    key = store.objects.put(_folder(day), digest.markdown().encode(), ".md") if digest.sectors else None
-    for other in set(store.objects.keys_in(_folder(day))) - {key}:
-        store.objects.delete(other)
-    return key
+    return store.objects.replace_all(_folder(day), digest.markdown().encode() if digest.sectors else None, ".md")
 
 
 def rewrite_digest(store: Store, day: date | None) -> None:

@@ -9,13 +9,10 @@ from keste.ask.decoder import request_for, right_answer
 from keste.ask.reader.config import ReaderConfig
 from keste.caching import digest
 from keste.errors import InputError
-from keste.extraction.generative.backends.loading import load_config
 from keste.extraction.generative.schema import NEWS
-from keste.extraction.generative.setup import Generator
-from keste.extraction.pretrained import pinned_revision
-from keste.store.models import Model, find_models, serving_model
+from keste.store.models import learned_by_lineage, serving_model
 from keste.store.store import Store
-from keste.training.job import Job, JobSettings, code_version
+from keste.training.job import Job, JobSettings
 from keste.training.pairs import Pair
 from keste.training.presets import SMOKE_EXAMPLES, methods_for, reader_preset
 from keste.training.written_questions import training_questions
@@ -24,6 +21,7 @@ from keste.workflows.handover import put
 from keste.workflows.table_tasks.datasets import cells_of, task_dataset
 from keste.workflows.table_tasks.references import description_pairs
 from keste.workflows.table_tasks.tasks import TASKS, TableTask
+from keste.workflows.train.encoders import encoder_settings
 from keste.workflows.train.generative import generative_settings
 from keste.workflows.train.plan import Form, Plan
 
@@ -44,7 +42,10 @@ def check(store: Store, run_id: str, form: Form) -> str:
     training, held_out = _divided(_items(store, task, name), holds_out=not form.benchmark or form.target != "reader")
     with store.database.reading() as connection:
         rival = serving_model(connection, form.target)
-    settings = _reader(form, rival) if form.target == "reader" else generative_settings(form, len(training))
+    if form.target == "reader":
+        settings = encoder_settings(form, rival, ReaderConfig(), reader_preset(form.preset))
+    else:
+        settings = generative_settings(form, len(training))
     schedule = replace(settings.schedule, epochs=form.epochs or settings.schedule.epochs)
     settings = replace(settings, schedule=schedule, methods=methods)
 
@@ -52,7 +53,12 @@ def check(store: Store, run_id: str, form: Form) -> str:
     if not measured:
         raise InputError(f"{name} is too small to hold a part out: name a benchmark")
     _check_apart(
-        store, task, form.benchmark or name, measured, training + held_out * bool(form.benchmark), settings.start
+        store,
+        task,
+        form.benchmark or name,
+        measured,
+        training + held_out if form.benchmark else training,
+        settings.start,
     )
     if form.preset == "smoke":
         training, held_out, measured = training[:SMOKE_EXAMPLES], held_out[:1], measured[:SMOKE_EXAMPLES]
@@ -93,18 +99,6 @@ def _divided(items: Sequence[Any], *, holds_out: bool) -> tuple[list[Any], list[
     return training, held_out
 
 
-def _reader(form: Form, rival: Model | None) -> JobSettings:
-    bundled = ReaderConfig()
-    base = (rival.base_model, rival.revision) if rival else (bundled.base_model, bundled.base_revision)
-    if form.base_model:
-        base = form.base_model, pinned_revision(form.base_model)
-        config = load_config(Generator(*base))
-        if "bert" not in config.model_type or config.num_hidden_layers < bundled.layers:
-            raise InputError(f"a reader needs an encoder like XLM-R, of {bundled.layers} layers or more")
-    start = None if form.base_model else rival.id if rival else "bundled"
-    return JobSettings("reader", form.preset, *base, reader_preset(form.preset), start=start, code=code_version())
-
-
 def _check_apart(
     store: Store,
     task: TableTask[Any, Any],
@@ -114,11 +108,9 @@ def _check_apart(
     start: str | None,
 ) -> None:
     """What the model that it starts from has learned counts too."""
-    while start:
-        with store.database.reading() as connection:
-            found = find_models(connection, id=start)
-        learned = [*learned, *(task.load(store, found[0].learned) if found and found[0].learned else ())]
-        start = found[0].parent if found else None
+    with store.database.reading() as connection:
+        earlier = learned_by_lineage(connection, start)
+    learned = [*learned, *(item for key in earlier.values() for item in task.load(store, key))]
     if shared := {cells_of(item.table) for item in measured} & {cells_of(item.table) for item in learned}:
         raise InputError(f"{len(shared)} tables of {name} would be both learned and measured on")
 
@@ -130,7 +122,7 @@ def _job(store: Store, settings: JobSettings, training: list[Any], held_out: lis
         barred = {cells_of(item.table) for item in measured}
         count = max(_FEWEST_REHEARSED, len(training)) if settings.start and settings.preset != "smoke" else 0
         return replace(
-            job, questions=training + [q for q in training_questions() if cells_of(q.table) not in barred][:count]
+            job, questions=training + [q for q in training_questions(count) if cells_of(q.table) not in barred]
         )
     pairs, validation = (
         description_pairs(store, items, settings.methods)

@@ -6,13 +6,11 @@ from dataclasses import replace
 from keste import sample
 from keste.corpus.overlap import HeldOut
 from keste.errors import InputError
-from keste.extraction.generative.backends.loading import load_config
-from keste.extraction.generative.setup import Generator
 from keste.extraction.linker.config import LinkerConfig
-from keste.extraction.pretrained import best_device, pinned_revision
+from keste.extraction.pretrained import best_device
 from keste.store.models import Model, serving_model
 from keste.store.store import Store
-from keste.training.job import Job, JobSettings, code_version
+from keste.training.job import Job, JobSettings
 from keste.training.presets import TABLE_TARGETS, linker_preset, methods_for
 from keste.types.example import Example
 from keste.workflows.datasets import SAMPLE, Benchmark, load_examples, named_benchmark, put_examples
@@ -21,6 +19,7 @@ from keste.workflows.handover import put
 from keste.workflows.serving import slot_of
 from keste.workflows.table_tasks.check import check as check_table_task
 from keste.workflows.train import data
+from keste.workflows.train.encoders import encoder_settings
 from keste.workflows.train.generative import generative_settings
 from keste.workflows.train.plan import Form, Plan
 from keste.workflows.train.recipes import recipe_with
@@ -68,16 +67,7 @@ def check(store: Store, run_id: str, form: Form) -> str:
 def _linker(form: Form, rival: Model | None) -> JobSettings:
     if form.preset == "paper":
         raise InputError("the preset `paper` is for the generative targets, static and dynamic")
-    schedule = linker_preset(form.preset, is_new=bool(form.base_model))
-    bundled = LinkerConfig()
-    base = (rival.base_model, rival.revision) if rival else (bundled.base_model, bundled.base_revision)
-    if form.base_model:
-        base = form.base_model, pinned_revision(form.base_model)
-        config = load_config(Generator(*base))
-        if "roberta" not in config.model_type or config.num_hidden_layers < bundled.layers:
-            raise InputError(f"a linker needs an encoder like XLM-R, of {bundled.layers} layers or more")
-    start = None if form.base_model else rival.id if rival else "bundled"
-    return JobSettings("linker", form.preset, *base, schedule, None, start, form.reviewed_only, code=code_version())
+    return encoder_settings(form, rival, LinkerConfig(), linker_preset(form.preset, is_new=bool(form.base_model)))
 
 
 def _benchmark(store: Store, form: Form, job: Job) -> tuple[Benchmark, list[Example]]:

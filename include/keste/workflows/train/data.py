@@ -11,7 +11,7 @@ from keste.extraction.document import Document
 from keste.extraction.generative.schema import Schema
 from keste.formats.articles import read_articles
 from keste.store.articles import articles_with_facts
-from keste.store.models import find_models
+from keste.store.models import learned_by_lineage
 from keste.store.store import Store
 from keste.training import WRITTEN_ARTICLES
 from keste.training.pairs import has_labels_for
@@ -33,7 +33,8 @@ def usable_examples(examples: Sequence[Example], form: Form, schema: Schema) -> 
         usable = [_reviewed_part(example, form) for example in usable if example.origin.reviewers]
         usable = [example for example in usable if form.target == "linker" or example.origin.is_reviewed]
         if not usable:
-            raise InputError(f"no article of {form.dataset} has been reviewed{' in full' * (form.target != 'linker')}")
+            how = "" if form.target == "linker" else " in full"
+            raise InputError(f"no article of {form.dataset} has been reviewed{how}")
     if form.target == "linker":
         usable = [example for example in usable if example.tables is None]
     elif form.target in ("static", "dynamic"):
@@ -86,13 +87,10 @@ def to_rehearse(store: Store, form: Form, labelled: int, taken: Sequence[Example
 
 def check_apart(store: Store, name: str, benchmark: HeldOut, training: Sequence[Example], start: str | None) -> None:
     """What the linker that it starts from has learned counts too."""
+    with store.database.reading() as connection:
+        earlier = learned_by_lineage(connection, start)
     learned = {"the training data": training}
-    while start:
-        with store.database.reading() as connection:
-            found = find_models(connection, id=start)
-        if found and found[0].learned:
-            learned[f"what the model {start} was trained on"] = load_examples(store, found[0].learned)
-        start = found[0].parent if found else None
+    learned |= {f"what the model {name} was trained on": load_examples(store, key) for name, key in earlier.items()}
     for words, examples in learned.items():
         if copies := [(e.article, same) for e in examples if (same := benchmark.original_of(e.article))]:
             raise InputError(

@@ -46,6 +46,8 @@ def train(store: Store, plan_key: str) -> str:
 
 def _train(store: Store, plan: Plan, job: Job, checkpoint: str | None) -> None:
     name, settings = plan.model, job.settings
+    # No row names this object yet, so it may be cleared before a long training ends.
+    items = store.objects.get(plan.learned) if plan.learned else None
     with TemporaryDirectory(dir=Settings.from_environment().made_home(), prefix="training-") as folder:
         workspace = Workspace(Path(folder))
         if settings.start:
@@ -61,7 +63,7 @@ def _train(store: Store, plan: Plan, job: Job, checkpoint: str | None) -> None:
     model = Model(
         *(name, plan.slot, datetime.now(UTC), files, settings.base_model, settings.revision, settings.code),
         dataset=plan.form.dataset,
-        learned=plan.learned or put_examples(store, job.training),
+        learned=store.objects.put("datasets", items, ".json") if items else put_examples(store, job.training),
         parent=settings.start,
         settings=asdict(settings),
         curves=asdict(curves),

@@ -1,5 +1,6 @@
 """Load a language model, and turn chats into its tokens. Training and inference both come here."""
 
+import warnings
 from typing import Any
 
 import torch
@@ -79,7 +80,10 @@ def load_for_generation(generator: Generator) -> tuple[PreTrainedModel, ChatToke
     if generator.adapter:
         adapted = PeftModel.from_pretrained(model, generator.adapter, torch_device="cpu")
         if best_dtype() == torch.float32:  # In bfloat16, merging would round much of the adapter away.
-            adapted.merge_and_unload()
+            with warnings.catch_warnings():
+                # Flan-T5's configuration calls its two embeddings tied, and they never were.
+                warnings.filterwarnings("ignore", "Input and output embeddings are no longer tied")
+                adapted.merge_and_unload()
     return model.to(best_device()).eval(), ChatTokens(generator, config)
 
 
