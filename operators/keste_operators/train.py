@@ -47,8 +47,9 @@ class VerdictOperator(KeysOperator):
 
         plan, model, predicted = self.keys
         obstacle = report(store, plan, model, predicted, Settings.from_environment().judge)
-        is_asked = training_form(context)["approval"] and not obstacle
-        return f"Model `{model}` beats the serving one. This run's **Evaluation** tab has the report." * is_asked
+        if obstacle or not training_form(context)["approval"]:
+            return ""
+        return f"Model `{model}` beats the serving one. This run's **Evaluation** tab has the report."
 
 
 class PromoteOperator(KeysOperator):

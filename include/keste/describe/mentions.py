@@ -67,7 +67,7 @@ def _token(match: re.Match[str], language: Language) -> Token:
     number, step = plain * scale * (-1 if match["sign"] else 1), Decimal(10) ** int(plain.as_tuple().exponent) * scale
 
     return Token(
-        f"{number.normalize():f}" + "%" * bool(match["percent"]),
+        f"{number.normalize():f}" + ("%" if match["percent"] else ""),
         match.start(),
         number,
         step,

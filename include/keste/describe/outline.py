@@ -70,8 +70,10 @@ class Outline:
     @cached_property
     def percent_sign(self) -> str | None:
         """What follows a bare figure where the title speaks of percentages. With none over 1, they are shares."""
+        if not _PERCENT.search(self.sheet.table.title or ""):
+            return None
         largest = max((each.number for each in self.figures.values()), default=0)
-        return None if not _PERCENT.search(self.sheet.table.title or "") else "%" * (1 < largest <= 100)
+        return "%" if 1 < largest <= 100 else ""
 
     def labels(self, cell: Place) -> dict[int, str]:
         row, column = cell

@@ -31,7 +31,7 @@ class Writer:
             text = self._kazakh(point)
             is_said = self._stems(title) <= self._stems(text) or title.endswith("т.б")
             return _capitalised(text) if is_said else f"{title}: {text}"
-        lead, what = f"{title}{' ' if title.endswith('?') else ': '}" * bool(title), self._measure(point, unit)
+        lead, what = _followed(title, " " if title.endswith("?") else ": "), self._measure(point, unit)
         if point.kind == "value":
             text = lead + self._values(point, what)
         else:
@@ -91,8 +91,8 @@ class Writer:
             return about + (f"the {unit}" if unit else str(self._words["measure"]))
         # A Russian verb of change must agree with its subject, whose gender is known only for these.
         if unit.startswith("процент ") or (unit and point.kind != "change"):
-            return about + unit + "," * ("," in unit)
-        return about + str(self._words["measure"]) + f" ({unit})" * bool(unit)
+            return about + (f"{unit}," if "," in unit else unit)
+        return about + str(self._words["measure"]) + _bracketed(unit)
 
     def _end(self, cell: Place, way: int) -> str:
         figure, label = self._phrases.figure(cell), self._phrases.label(self._outline.labels(cell).get(way, ""))
@@ -119,15 +119,15 @@ class Writer:
         if point.kind == "range":
             lead = " ".join(filter(None, [names.get(SECTION), lowered(header)]))
             low, high = (self._ranked(cell, point.way) for cell in point.cells)
-            return str(self._words["range"].format(lead=f"{lead} бойынша " * bool(lead), low=low, high=high))
+            return str(self._words["range"].format(lead=_followed(lead, " бойынша "), low=low, high=high))
         if point.kind == "value" and not is_row:
             rows = (f"{self._row(own, point.way)} – {self._phrases.figure(own)}" for own in point.cells)
-            return f"{lowered(header)} бойынша " * bool(header) + ", ".join(rows) + "."
+            return _followed(lowered(header), " бойынша ") + ", ".join(rows) + "."
         settings = sorted(filter(None, map(self._phrases.setting, names.values())), key=lambda s: not s[0].isdigit())
         subject, *remarks = [
             self._phrases.label(name) for name in names.values() if not self._phrases.setting(name)
         ] or [""]
-        lead, remark = "".join(f"{setting} " for setting in settings), f" ({', '.join(remarks)})" * bool(remarks)
+        lead, remark = "".join(f"{setting} " for setting in settings), _bracketed(", ".join(remarks))
         if point.kind == "change":
             what = " бойынша ".join(filter(None, [lowered(subject), lowered(header)])) or self._words["measure"]
             start, end = self._moment(cell, point.way, "ablative"), self._moment(point.cells[1], point.way, "dative")
@@ -138,7 +138,7 @@ class Writer:
             return f"{lead}{self._clause(lowered(subject), cell)}{remark}."
         parts = [f"{self._attribute(own, bool(subject))} – {self._phrases.figure(own)}" for own in point.cells]
         is_total = cell[0] in self._outline.sheet.totals and " " not in subject
-        about = "жалпы " if is_total else f"{lowered(subject)}{remark} бойынша " * bool(subject)
+        about = "жалпы " if is_total else _followed(lowered(subject), f"{remark} бойынша ")
         return lead + about + ", ".join(parts) + "."
 
     def _attribute(self, cell: Place, has_owner: bool) -> str:
@@ -170,6 +170,14 @@ class Writer:
     @staticmethod
     def _stems(text: str) -> set[str]:
         return {word[:4] for word in re.findall(r"\w{3,}", text.lower())}
+
+
+def _followed(text: str, ending: str) -> str:
+    return text and text + ending
+
+
+def _bracketed(text: str) -> str:
+    return text and f" ({text})"
 
 
 def _capitalised(text: str) -> str:

@@ -70,7 +70,7 @@ class _Draft:
         for at, row in enumerate(self._rows):
             for cells in row:
                 above = headers[self._column_of[id(cells)]]
-                titles = (above.cell.text + f" ({n})" * (n > 1) for n in count(1))
+                titles = (f"{above.cell.text} ({n})" if n > 1 else above.cell.text for n in count(1))
                 free = next(title for title in titles if title not in columns or not columns[title][at])
                 columns.setdefault(free, [Cell()] * len(names))[at] = self._figure(cells, row, names[at], above)
         rows = list(zip(*columns.values(), strict=True))
@@ -130,7 +130,8 @@ class _Draft:
         """A title or header has no cell of its own, so the figure also points at all that it rests on."""
         pieces = self._unsaid(cells, name.words | above.words)
         words = [subject_text(self._document, cells.fact, pieces)]
-        words += [cells.event.text] * (not telling_event(cells) <= name.event | above.event)
+        if not telling_event(cells) <= name.event | above.event:
+            words.append(cells.event.text)
         for setting in (name for name in _SETTINGS if self._places[name] == "row"):
             words += [own.text] if (own := getattr(cells, setting)) and own.text != _first(row, setting).text else []
         cell = value_cell(self._document, cells.fact, ", ".join(filter(None, words))) if any(words) else cells.value
@@ -148,7 +149,8 @@ class _Draft:
 
     def _title(self, topic: str) -> str:
         scope, period = (_first(self._facts, name) if self._places[name] == "title" else Cell() for name in _SETTINGS)
-        return f"{scope.text}: " * bool(scope) + topic + f", {period.text}" * bool(period)
+        title = f"{scope.text}: {topic}" if scope else topic
+        return f"{title}, {period.text}" if period else title
 
     def _unsaid(self, cells: FactCells, said: frozenset[str]) -> list[Span]:
         """The pieces of the subject that are at least half new."""

@@ -66,7 +66,9 @@ def sample_articles(store: Store, draw: Draw) -> str:
         *(batch, len(chosen), len(found), len({each.group for each in found}), sum(s.key in reviewed for s in chosen)),
     )
     calls = _count_calls(store, teachers["generative"], chosen) if "generative" in teachers else 0
-    log.info("It needs %d answers from a language model%s.", calls, ", and more for any that is cut off" * bool(calls))
+    log.info(
+        "It needs %d answers from a language model%s.", calls, ", and more for any that is cut off" if calls else ""
+    )
     return batch
 
 
