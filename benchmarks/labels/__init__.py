@@ -2,7 +2,7 @@
 
 `articles` and `held-out` label `news/unlabelled.jsonl`, and `sentences` the lines of KazNERD's training text.
 `layouts` are reference tables for training articles, in which a cell is the offset of its figure.
-`store-questions` ask, in three languages, for the figure at an offset of a training article.
+`store-questions` and `store-fit` ask, in three languages, for the figure at an offset of a training article.
 """
 
 import json

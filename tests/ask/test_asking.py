@@ -77,6 +77,21 @@ def test_the_store_is_asked_and_the_answer_shows_its_sentence(any_store, capsys)
     assert capsys.readouterr().out == "No stored fact holds the answer.\n"
 
 
+@pytest.mark.parametrize(
+    ("question", "expected"),
+    [
+        ("How many of the 48 new schools in Aktobe region are rural?", "31"),
+        ("Какая доля выпускников Актюбинской области получила грант?", "64%"),
+        ("When did Atyrau allocate 2.5 billion tenge to road repairs?", "2024"),
+    ],
+)
+def test_the_store_tells_the_figures_of_one_article_apart(store, question, expected):
+    schools = "Ақтөбе облысында 48 жаңа мектеп салынды. Оның 31-і ауылдық мектеп. Түлектердің 64%-ы грант алды."
+    ingest(store, [Article(text, name, published=PUBLISHED) for name, text in (("road", ROAD), ("school", schools))])
+    tabulate_all(store)
+    assert keste.answer(question).answer.answer == expected
+
+
 def test_a_batch_keeps_the_place_of_a_bad_record(tmp_path, capsys):
     good = {"id": "a", "question": "Ақтөбеде неше мектеп салынды?", "table": vars(SCHOOLS)}
     ragged = {"columns": ["a", "b"], "rows": [[1]]}

@@ -20,6 +20,7 @@ from keste.types.table import Table
 from keste.workflows.serving import serving_backend, serving_folder
 
 if TYPE_CHECKING:
+    from keste.ask.reader.reader import EncoderReader
     from keste.store.facts import StoredFact
     from keste.store.store import Store
 
@@ -51,14 +52,14 @@ def serving_reader(store: "Store | None", kind: str = "encoder") -> Reader:
     return DecoderReader(serving_backend(store, "answerer"))
 
 
-def encoder_reader(folder: Path) -> Reader:
+def encoder_reader(folder: Path) -> "EncoderReader":
     """It stays loaded."""
     with _LOADING:
         return _loaded(folder)
 
 
 @lru_cache(maxsize=2)
-def _loaded(folder: Path) -> Reader:
+def _loaded(folder: Path) -> "EncoderReader":
     from keste.ask.reader.reader import EncoderReader
 
     return EncoderReader(folder)

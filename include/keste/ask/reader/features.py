@@ -71,7 +71,7 @@ def view_table(sheet: Sheet, tokenize: Tokenize) -> TableView:
     grid = [
         [numbers.setdefault(text, len(numbers)) for text in row] for row in (sheet.table.columns, *sheet.table.rows)
     ]
-    texts, uses = _texts(list(numbers), tokenize), Counter(number for row in grid for number in row)
+    texts, uses = view_texts(list(numbers), tokenize), Counter(number for row in grid for number in row)
     holders: Counter[str] = Counter()
     for word, owner in zip(texts.words, texts.owners.tolist(), strict=True):
         holders[word.lower()] += uses[owner] or 1
@@ -80,7 +80,7 @@ def view_table(sheet: Sheet, tokenize: Tokenize) -> TableView:
 
 
 def view_questions(table: TableView, questions: Sequence[str], tokenize: Tokenize) -> View:
-    texts, places = _texts(questions, tokenize), defaultdict(list)
+    texts, places = view_texts(questions, tokenize), defaultdict(list)
     for at, word in enumerate(table.texts.words):
         for way, keys in enumerate(match_keys(word)):
             for key in keys:
@@ -93,7 +93,7 @@ def view_questions(table: TableView, questions: Sequence[str], tokenize: Tokeniz
     return View(table, texts, torch.from_numpy(matches), comparisons)
 
 
-def _texts(texts: Sequence[str], tokenize: Tokenize) -> Texts:
+def view_texts(texts: Sequence[str], tokenize: Tokenize) -> Texts:
     """The encoder sees every amount as the same one. Their sizes are for code to compare."""
     words: list[str] = []
     windows, owners, pieces = [], [], []

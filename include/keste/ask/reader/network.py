@@ -8,7 +8,7 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from keste.ask.reader.config import ReaderConfig
-from keste.ask.reader.features import Texts, View, view_questions, view_table
+from keste.ask.reader.features import Texts, View, view_questions, view_table, view_texts
 from keste.ask.reader.head import Head
 from keste.ask.reader.layers import sums
 from keste.ask.reader.scores import Scores, mean_of
@@ -25,8 +25,11 @@ class _Heads(nn.Module):
         self.members = nn.ModuleList(Head(size, config.width) for _ in range(config.heads))
 
     def forward(self, view: View, *words: Tensor) -> list[Scores]:
-        standard = [(each - self.centre) / self.spread for each in words]
+        standard = list(map(self.standard, words))
         return [head(view, *standard) for head in self.members]
+
+    def standard(self, words: Tensor) -> Tensor:
+        return (words - self.centre) / self.spread
 
 
 class ReaderNetwork(AdaptedNetwork[ReaderConfig]):
@@ -52,6 +55,11 @@ class ReaderNetwork(AdaptedNetwork[ReaderConfig]):
         words = self._words([table.texts])
         for view in (view_questions(table, batch, self.tokenize) for batch in batches):
             yield mean_of(self.head(view, *self._words([view.questions]), *words))
+
+    def word_vectors(self, texts: Sequence[str]) -> list[Tensor]:
+        """Of unit length, for each word of each text."""
+        words = self._words([view_texts([text], self.tokenize) for text in texts])
+        return [functional.normalize(self.head.standard(each), dim=-1) for each in words]
 
     @torch.no_grad()
     def standardise(self, views: Sequence[View]) -> None:

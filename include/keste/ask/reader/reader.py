@@ -4,7 +4,9 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
+import numpy as np
 import torch
+from numpy.typing import NDArray
 
 from keste.ask.programs import execute
 from keste.ask.reader.decoding import best_program
@@ -30,6 +32,10 @@ class EncoderReader:
             questions.setdefault(sheet, []).append(question)
         answers = {sheet: iter(self._answers(sheet, own)) for sheet, own in questions.items()}
         return [next(answers[sheet]) for _, sheet in asked]
+
+    @torch.inference_mode()
+    def word_vectors(self, texts: Sequence[str]) -> list[NDArray[np.float32]]:
+        return [each.cpu().numpy() for each in self._network.word_vectors(texts)]
 
     def _answers(self, sheet: Sheet, questions: Sequence[str]) -> list[Answer]:
         if not (cells := len(sheet.table.rows) * len(sheet.table.columns)):
