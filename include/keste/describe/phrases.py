@@ -67,7 +67,7 @@ class Phrases:
 
 def lowered(text: str) -> str:
     """If it opens with a common word."""
-    first, second, *_ = [*text.split(), "", ""]
+    first, second, *_ = [*(word.rstrip(":,") for word in text.split()), "", ""]
     is_name = (
         not first[1:].islower() or second[:1].isupper() or stem(first) in PLACE_STEMS or place_name(f"{first} {second}")
     )
