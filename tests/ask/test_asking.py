@@ -9,7 +9,8 @@ from keste.cli.main import main
 from keste.evaluation.answers import score_answer
 from keste.training.written_questions import held_out_questions
 from keste.types.article import Article
-from keste.workflows.ask import ask_each, caveat, serving_reader
+from keste.types.question import Answer
+from keste.workflows.ask import Found, ask_each, caveat, serving_reader, sources_of
 from keste.workflows.ingest import ingest
 from tests.builders import PUBLISHED, ROAD, SCHOOLS, table, tabulate_all
 from tests.language_models import mock_generator
@@ -36,6 +37,12 @@ def test_an_answer_says_which_rank_it_is():
         caveat(keste.answer("Which region has the second most schools?", SCHOOLS))
         == "The second largest of these cells:"
     )
+
+
+def test_a_cell_is_shown_with_the_name_of_its_row():
+    numbered = table("№ | Облыс | Мектеп саны", "1 | Атырау | 4", "2. | Ақтөбе | 12")
+    found = Found(Answer("Ақтөбе", cells=((1, 1), (1, 2))), numbered)
+    assert [source.caption for source in sources_of(found)] == ["Облыс: Ақтөбе", "Ақтөбе, Мектеп саны: 12"]
 
 
 def test_most_held_out_questions_are_answered():

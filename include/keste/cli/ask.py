@@ -86,5 +86,5 @@ def _in_words(found: "Found", article: Article | None, *, is_store: bool = False
     yield found.answer.answer or ("No stored fact holds the answer." if is_store else NO_ANSWER)
     yield from filter(None, [caveat(found)])
     for source in sources_of(found, article):
-        yield f"  row {source.row + 1}, {source.header}: {source.text}"
+        yield f"  row {source.row + 1}: {source.caption}"
         yield from (f"    {line}" for line in (source.sentence, source.article) if line)

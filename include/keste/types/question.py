@@ -46,6 +46,12 @@ class CellSource:
     sentence: str | None = None
     article: str | None = None
     start: int | None = None
+    row_name: str | None = None
+
+    @property
+    def caption(self) -> str:
+        """With its row's name, by which a person sees at once whether it is the cell that they meant."""
+        return f"{self.row_name}, {self.header}: {self.text}" if self.row_name else f"{self.header}: {self.text}"
 
 
 @dataclass(frozen=True)

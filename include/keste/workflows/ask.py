@@ -12,7 +12,8 @@ from keste.ask.reader.config import BUNDLED
 from keste.batching import batched
 from keste.errors import InputError
 from keste.extraction.document import Document
-from keste.extraction.tables.sheet import Sheet
+from keste.extraction.schema import STATIC_COLUMNS
+from keste.extraction.tables.sheet import Sheet, is_filled
 from keste.types.article import Article, Refusal
 from keste.types.fact import Span
 from keste.types.question import Answer, CellSource, Question
@@ -87,7 +88,9 @@ def sources_of(found: Found, article: Article | None = None) -> list[CellSource]
     sources = []
     for row, column in found.answer.cells:
         assert table
-        source = CellSource(row, column, table.columns[column], table.rows[row][column])
+        source = CellSource(
+            row, column, table.columns[column], table.rows[row][column], row_name=_row_name(table, row, column)
+        )
         if found.facts:
             record = found.facts[row].record
             source = replace(
@@ -97,6 +100,14 @@ def sources_of(found: Found, article: Article | None = None) -> list[CellSource]
             source = replace(source, sentence=document.sentence_of(Span("", *ranges[0])).text, start=ranges[0][0])
         sources.append(source)
     return sources
+
+
+def _row_name(table: Table, row: int, column: int) -> str | None:
+    """Its first cell, a sector and a running number aside. That cell needs no name itself."""
+    for at, (header, text) in enumerate(zip(table.columns[:column], table.rows[row], strict=False)):
+        if is_filled(text) and header != STATIC_COLUMNS["sector"] and (at or text.rstrip(".") != str(row + 1)):
+            return text
+    return None
 
 
 def caveat(found: Found) -> str | None:
