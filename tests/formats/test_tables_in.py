@@ -59,6 +59,12 @@ def test_a_bad_table_says_why(tmp_path, text, cause):
         (",Sales\nOral,10\nAral,20\n", (" | Sales", "Oral | 10", "Aral | 20")),
         ("Баға\n1,5\n2,5\n", ("Баға", "1,5", "2,5")),
         ("City,Exports,\n,2023,2024\nOral,1,2\n", ("City | Exports, 2023 | Exports, 2024", "Oral | 1 | 2")),
+        ("Place,Exports,\nCity,2023,2024\nOral,1,2\n", ("Place, City | Exports, 2023 | Exports, 2024", "Oral | 1 | 2")),
+        ("City,Grain,\nOral,n/a,new\nAral,2,old\n", ("City | Grain | ", "Oral | n/a | new", "Aral | 2 | old")),
+        (
+            "City,Founded,\nShu,1928,new\nAral,1905,old\n",
+            ("City | Founded | ", "Shu | 1928 | new", "Aral | 1905 | old"),
+        ),
         ("City,Grain\n,tonnes\nOral,1\n", ("City | Grain, tonnes", "Oral | 1")),
     ],
 )

@@ -15,7 +15,7 @@ import webencodings
 
 from keste.errors import InputError
 from keste.extraction.tables.markdown import loose_tables, parse_tables
-from keste.extraction.tables.sheet import MOST_CELLS, Sheet
+from keste.extraction.tables.sheet import MOST_CELLS, Sheet, is_filled
 from keste.formats.records import open_workbook, read_bytes
 from keste.types.table import Table
 
@@ -108,9 +108,21 @@ def _under_title(grid: Iterable[list[str]]) -> list[Table]:
     title = " ".join(cell for row in rows[:start] for cell in row if cell and not cell.lower().startswith("sep="))
     used |= {at for row in rows[start:] for at, cell in enumerate(row) if cell}
     kept = [tuple(cell for at, cell in enumerate(row) if at in used) for row in rows[start:]]
-    if kept[2:] and not kept[1][0] and ("" in kept[0][1:] or not any(map(str.isdigit, "".join(kept[1])))):
+    if kept[2:] and _goes_on_header(*kept[:3]):
         kept[:2] = [_joined_header(*kept[:2])]
     return [Table("dynamic", title or None, kept[0], tuple(kept[1:]))] if kept else []
+
+
+def _goes_on_header(header: Sequence[str], row: Sequence[str], below: Sequence[str]) -> bool:
+    """A row with no name of its own does. So does one of names or years under merged cells, above the first amounts."""
+    is_merged = "" in header[1:]
+    if not row[0]:
+        return is_merged or not any(map(str.isdigit, "".join(row)))
+    return is_merged and all(map(is_filled, row)) and not _has_amount(row) and _has_amount(below)
+
+
+def _has_amount(row: Sequence[str]) -> bool:
+    return any(re.match(r"\W?(?!(?:19|20)\d\d\b)\d", cell) for cell in row)
 
 
 def _joined_header(upper: Sequence[str], lower: Sequence[str]) -> tuple[str, ...]:
