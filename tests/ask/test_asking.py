@@ -39,10 +39,19 @@ def test_an_answer_says_which_rank_it_is():
     )
 
 
-def test_a_cell_is_shown_with_the_name_of_its_row():
-    numbered = table("№ | Облыс | Мектеп саны", "1 | Атырау | 4", "2. | Ақтөбе | 12")
-    found = Found(Answer("Ақтөбе", cells=((1, 1), (1, 2))), numbered)
-    assert [source.caption for source in sources_of(found)] == ["Облыс: Ақтөбе", "Ақтөбе, Мектеп саны: 12"]
+@pytest.mark.parametrize(
+    ("header", "row", "column", "caption"),
+    [
+        ("№ | Облыс | Саны", "1 | Ақтөбе | 12", 2, "Ақтөбе, Саны: 12"),
+        ("№ | Облыс | Саны", "1 | Ақтөбе | 12", 1, "Облыс: Ақтөбе"),
+        ("Құны | Саны | Мектеп", "5 млн теңге | 12 | 7-гимназия", 0, "7-гимназия, Құны: 5 млн теңге"),
+        ("Жыл | Құны | Саны", "2024 | 5 млн теңге | 12", 2, "2024, Саны: 12"),
+        ("Сала | Оқиға | Саны", "Білім | Мектеп салынды | 12", 2, "Мектеп салынды, Саны: 12"),
+    ],
+)
+def test_a_cell_is_shown_with_the_name_of_its_row(header, row, column, caption):
+    (source,) = sources_of(Found(Answer("", cells=((0, column),)), table(header, row)))
+    assert source.caption == caption
 
 
 def test_most_held_out_questions_are_answered():

@@ -1,5 +1,6 @@
 """Ask a question of some tables, and show what the answer rests on."""
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
@@ -27,6 +28,7 @@ if TYPE_CHECKING:
 
 READERS = ("encoder", "decoder")
 _RANKS = {2: "second ", 3: "third "}
+_NAMES = re.compile(r"\W*(?:[^\W\d]|\d+-[^\W\d]+(?:\s|$))"), re.compile(r"(?:19|20)\d\d\b")
 _LOADING = Lock()
 
 
@@ -103,11 +105,11 @@ def sources_of(found: Found, article: Article | None = None) -> list[CellSource]
 
 
 def _row_name(table: Table, row: int, column: int) -> str | None:
-    """Its first cell, a sector and a running number aside. That cell needs no name itself."""
-    for at, (header, text) in enumerate(zip(table.columns[:column], table.rows[row], strict=False)):
-        if is_filled(text) and header != STATIC_COLUMNS["sector"] and (at or text.rstrip(".") != str(row + 1)):
-            return text
-    return None
+    """Its first cell of words or, with none, a year. A sector is no name, and the name itself needs none."""
+    cells = table.rows[row]
+    named = [at for at, text in enumerate(cells) if is_filled(text) and table.columns[at] != STATIC_COLUMNS["sector"]]
+    first = next((at for pattern in _NAMES for at in named if pattern.match(cells[at])), column)
+    return None if first == column else cells[first]
 
 
 def caveat(found: Found) -> str | None:
