@@ -95,7 +95,7 @@ def _ranges(outline: Outline, cells: Sequence[Place]) -> Iterator[Point]:
     for series in sorted(_series(outline, cells, way), key=lambda series: -len(series)):
         low, *_, high = sorted(series, key=lambda cell: outline.figures[cell].size)
         is_whole = len(outline.rivals(low)) == len(series) and not unread[low[1]]
-        is_whole &= not any(outline.figures[cell].high or outline.figures[cell].unit == "rank" for cell in series)
+        is_whole &= all(outline.figures[c].high is None and outline.figures[c].unit != "rank" for c in series)
         if is_whole and len(series) > 2 and outline.figures[low].size < outline.figures[high].size:
             yield Point("range", (low, high), way)
 
