@@ -15,7 +15,7 @@ from keste.extraction.tables.sheet import Sheet
 from keste.training.look_alikes import look_alike_questions
 from keste.training.loop import Watch
 from keste.training.reader import ReaderRecipe, train_reader
-from keste.training.written_questions import held_out_questions, plain_questions, training_questions
+from keste.training.written_questions import held_out_questions, training_questions
 from keste.types.table import Table
 
 SYLLABLES = re.findall(r"\w+", "ақ бай сары көл тау жар су құм бел төбе ой қара шын ағаш өзен тас ор жол")
@@ -33,8 +33,8 @@ def villages(count, first=0):
 
 
 def train(folder):
-    written, recipe = training_questions() + plain_questions(), ReaderRecipe()
-    learned = written + look_alike_questions(300) + wiki("train", 5000, most_cells=90)
+    recipe = ReaderRecipe()
+    learned = training_questions() + look_alike_questions(300) + wiki("train", 5000, most_cells=90)
     train_reader(learned, folder, replace(recipe, adapter=replace(recipe.adapter, epochs=1)), Watch())
 
 

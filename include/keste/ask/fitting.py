@@ -5,13 +5,11 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
-from scipy.special import softmax
 
+from keste.extraction.chunks import Vectors
 from keste.kazakh import lexicon
 from keste.types.record import FactRecord
 
-Vectors = NDArray[np.float32]
 WordVectors = Callable[[Sequence[str]], list[Vectors]]
 
 _SHARES = re.compile(lexicon.words(lexicon.load("foreign")["shares"]) + "|%", re.IGNORECASE)
@@ -53,7 +51,8 @@ def signs_of(question: str, near: Sequence[tuple[float, FactRecord]], vectors_of
 
 def chances(signs: Sequence[Signs]) -> list[float]:
     """What they leave of 1 is the chance that it is none of them."""
-    return list(softmax([*(np.dot(each, _WEIGHTS) for each in signs), _NO_FACT])[:-1])
+    scores = np.dot(signs, _WEIGHTS)
+    return list(np.exp(scores - np.logaddexp.reduce([*scores, _NO_FACT])))
 
 
 def numbers_in(text: str) -> set[int]:

@@ -16,13 +16,8 @@ _TYPES = {"cell": "cell", "none": "unanswerable"}
 
 
 def training_questions(most: int | None = None) -> list[Question]:
-    """Their tables are in a random order, so the first of them are a fair sample."""
+    """In a random order of tables, except that the few in their table's own words come last."""
     return list(islice(_read("training-*.jsonl"), most))
-
-
-def plain_questions() -> list[Question]:
-    """In the table's own words, which the others avoid, and also on tables of facts."""
-    return list(_read("plain.jsonl"))
 
 
 def held_out_questions() -> list[Question]:

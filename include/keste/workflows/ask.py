@@ -1,6 +1,5 @@
 """Ask a question of some tables, and show what the answer rests on."""
 
-import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
@@ -11,6 +10,7 @@ from typing import TYPE_CHECKING, Protocol
 from keste.ask import check_question
 from keste.ask.reader.config import BUNDLED
 from keste.batching import batched
+from keste.describe.outline import Outline
 from keste.errors import InputError
 from keste.extraction.document import Document
 from keste.extraction.schema import STATIC_COLUMNS
@@ -28,7 +28,6 @@ if TYPE_CHECKING:
 
 READERS = ("encoder", "decoder")
 _RANKS = {2: "second ", 3: "third "}
-_NAMES = re.compile(r"\W*(?:[^\W\d]|\d+-[^\W\d]+(?:\s|$))"), re.compile(r"(?:19|20)\d\d\b")
 _LOADING = Lock()
 
 
@@ -86,13 +85,16 @@ def ask_each(reader: Reader, items: Iterable[Question | Refusal]) -> Iterator[tu
 
 
 def sources_of(found: Found, article: Article | None = None) -> list[CellSource]:
-    table, document = found.table, Document(article) if article else None
+    if not (table := found.table):
+        return []
+    document = Document(article) if article else None
+    naming = [at for at in Outline(Sheet(table)).naming_columns if table.columns[at] != STATIC_COLUMNS["sector"]]
     sources = []
     for row, column in found.answer.cells:
-        assert table
-        source = CellSource(
-            row, column, table.columns[column], table.rows[row][column], row_name=_row_name(table, row, column)
-        )
+        cells = table.rows[row]
+        first = next((at for at in naming if is_filled(cells[at])), column)
+        name = None if first == column else cells[first]
+        source = CellSource(row, column, table.columns[column], cells[column], row_name=name)
         if found.facts:
             record = found.facts[row].record
             source = replace(
@@ -102,14 +104,6 @@ def sources_of(found: Found, article: Article | None = None) -> list[CellSource]
             source = replace(source, sentence=document.sentence_of(Span("", *ranges[0])).text, start=ranges[0][0])
         sources.append(source)
     return sources
-
-
-def _row_name(table: Table, row: int, column: int) -> str | None:
-    """Its first cell of words or, with none, a year. A sector is no name, and the name itself needs none."""
-    cells = table.rows[row]
-    named = [at for at, text in enumerate(cells) if is_filled(text) and table.columns[at] != STATIC_COLUMNS["sector"]]
-    first = next((at for pattern in _NAMES for at in named if pattern.match(cells[at])), column)
-    return None if first == column else cells[first]
 
 
 def caveat(found: Found) -> str | None:

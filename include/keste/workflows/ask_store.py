@@ -39,7 +39,8 @@ def facts_for(store: Store, question: str, wanted: FactFilter) -> list[StoredFac
 
 def ask_facts(reader: Reader, question: str, facts: Sequence[StoredFact]) -> Found:
     """A computed answer is given where the reader is sure of it, and otherwise the one fact that fits best."""
-    near = nearest_facts(reader, question, facts)
+    if not (near := nearest_facts(reader, question, facts)):
+        return Found(Answer())
     return _computed(reader, question, near) or _looked_up(reader, question, near) or Found(Answer())
 
 
@@ -61,7 +62,7 @@ def signs_for(question: str, near: _Near) -> list[Signs]:
 
 
 def _computed(reader: Reader, question: str, near: _Near) -> Found | None:
-    if not near or near[0][0] < _LEAST_NEARNESS:
+    if near[0][0] < _LEAST_NEARNESS:
         return None
     together = [fact for share, fact in near if share >= _NEARLY * near[0][0]]
     (answer,) = reader.answer([(question, sheet := _sheet(together))])
@@ -74,7 +75,7 @@ def _looked_up(reader: Reader, question: str, near: _Near) -> Found | None:
     reports = defaultdict(list)
     for chance, (_, fact) in zip(chances(signs_for(question, near)), near, strict=True):
         reports[fact.record.number, fact.record.unit].append((chance, fact))
-    best = max(reports.values(), key=lambda own: sum(chance for chance, _ in own), default=[])
+    best = max(reports.values(), key=lambda own: sum(chance for chance, _ in own))
     if (pooled := sum(chance for chance, _ in best)) < _LEAST_CHANCE:
         return None
     found = _ask_fact(reader, question, max(best, key=lambda each: each[0])[1])

@@ -90,7 +90,7 @@ def check_apart(store: Store, name: str, benchmark: HeldOut, training: Sequence[
     with store.database.reading() as connection:
         earlier = learned_by_lineage(connection, start)
     learned = {"the training data": training}
-    learned |= {f"what the model {name} was trained on": load_examples(store, key) for name, key in earlier.items()}
+    learned |= {f"what the model {model} was trained on": load_examples(store, key) for model, key in earlier.items()}
     for words, examples in learned.items():
         if copies := [(e.article, same) for e in examples if (same := benchmark.original_of(e.article))]:
             raise InputError(
